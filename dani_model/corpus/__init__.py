@@ -1,0 +1,1 @@
+"""Files become exchanges, and exchanges become splits."""

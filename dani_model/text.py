@@ -1,0 +1,26 @@
+"""What every piece of text goes through on its way in."""
+
+import re
+import unicodedata
+
+_ESCAPE_SEQUENCES = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)")
+# Controls, lone surrogates, and the invisible marks that hide or reorder text.
+_INVISIBLE = re.compile(
+    "[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ud800-\udfff\ufeff]"
+)
+_ACCENTS = re.compile("(?<!n)\u0303|[\u0300-\u0302\u0304-\u036f]")
+
+
+def clean(text: str) -> str:
+    """One line of composed characters, with nothing in it that a terminal would obey."""
+    if not text.isprintable():
+        text = _INVISIBLE.sub("", _ESCAPE_SEQUENCES.sub("", text))
+    return " ".join(unicodedata.normalize("NFC", text).split())
+
+
+def fold(text: str) -> str:
+    """Lower case without accents. The ñ stays, since it is a letter of its own."""
+    lower = text.lower()
+    if lower.isascii():
+        return lower
+    return unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFD", lower)))
