@@ -1,0 +1,112 @@
+"""Everything that decides a training run, and the defaults that suit a corpus."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields
+from typing import Any
+
+from dani_model.messages import DaniError, Note
+
+MODELS = ("classic", "transformer")
+
+Choices = Mapping[str, Any]
+"""The settings that a user gave, by name. The others are chosen to suit the corpus."""
+
+
+@dataclass(frozen=True)
+class Rule:
+    """What a setting means and the values that it may take. The command line and the form are made from these."""
+
+    meaning: Note
+    allowed: tuple[str, ...] | tuple[int, int] | tuple[float, float]  # the words, or the least and the most
+    model: str | None = None  # the only network that uses it
+
+    def check(self, name: str, value: Any) -> None:
+        least, most = self.allowed[0], self.allowed[-1]
+        if isinstance(least, str):
+            if value not in self.allowed:
+                words = ", ".join(map(str, self.allowed))
+                raise DaniError("{name} must be one of: {words}.", name=name, words=words)
+        elif isinstance(least, int):
+            if not (isinstance(value, int) and least <= value <= int(most)):
+                raise DaniError(
+                    "{name} must be a whole number from {least} to {most}.", name=name, least=least, most=most
+                )
+        elif not (isinstance(value, int | float) and least <= value <= float(most)):
+            raise DaniError("{name} must be a number from {least:g} to {most:g}.", name=name, least=least, most=most)
+
+
+def _setting(default: Any, meaning: Note, allowed: Any, model: str | None = None) -> Any:
+    return field(default=default, metadata={"rule": Rule(meaning, allowed, model)})
+
+
+@dataclass(frozen=True)
+class Settings:
+    model: str = _setting("classic", Note("The kind of network."), MODELS)
+    epochs: int = _setting(30, Note("Passes over the training data."), (1, 1_000_000))
+    rate: float = _setting(1.5, Note("Learning rate at its peak."), (1e-9, 1e30))
+    batch: int = _setting(24, Note("Exchanges in each step."), (1, 4096))
+    optimizer: str = _setting("sgd", Note("Plain gradient descent, or AdamW."), ("sgd", "adamw"))
+    dropout: float = _setting(0.1, Note("Share of question words hidden in training."), (0.0, 0.9))
+    weight_decay: float = _setting(0.0, Note("Pull of the weights towards zero."), (0.0, 10.0))
+    seed: int = _setting(42, Note("Decides every random draw."), (0, 2**63 - 1))
+    embedding: int = _setting(12, Note("Numbers in each token's vector."), (1, 1024), "classic")
+    window: int = _setting(8, Note("Reply tokens that it looks back on."), (1, 64), "classic")
+    hidden: int = _setting(48, Note("Units in the hidden layer."), (1, 4096), "classic")
+    layers: int = _setting(2, Note("Transformer layers."), (1, 12), "transformer")
+    width: int = _setting(64, Note("Numbers in each token's vector."), (2, 2048), "transformer")
+    heads: int = _setting(4, Note("Attention heads in each layer."), (1, 32), "transformer")
+    tokens: str = _setting("words", Note("What counts as a token."), ("words", "letters"))
+    vocabulary: int = _setting(16_000, Note("Most tokens to keep; the rarest go."), (1, 200_000))
+    context: int = _setting(128, Note("Most question tokens to read."), (1, 4096))
+
+    def __post_init__(self) -> None:
+        for name, rule in RULES.items():
+            rule.check(name, getattr(self, name))
+        if self.model == "transformer" and self.width % self.heads:
+            raise DaniError("{heads} heads do not divide a width of {width}.", heads=self.heads, width=self.width)
+
+    def as_choices(self) -> dict[str, Any]:
+        """Every setting that this network uses, by name."""
+        return {name: getattr(self, name) for name, rule in RULES.items() if rule.model in (None, self.model)}
+
+
+RULES: dict[str, Rule] = {setting.name: setting.metadata["rule"] for setting in fields(Settings)}
+
+
+def check_choices(choices: Choices) -> Settings:
+    """Refuses what cannot work, before any file is read. The settings returned are not yet fitted to a corpus."""
+    for name in choices.keys() - RULES.keys():
+        raise DaniError("There is no setting called {name}.", name=name)
+    settings = Settings(**choices)
+    for name in choices:
+        if RULES[name].model not in (None, settings.model):
+            raise DaniError("{name} is a setting of --model {model} only.", name=name, model=RULES[name].model)
+    return settings
+
+
+@dataclass(frozen=True)
+class Shape:
+    """All that the defaults may know about the training data."""
+
+    exchanges: int
+    distinct_replies: int
+    question_tokens: int
+    reply_tokens: int
+    longest_question: int
+    outputs: int  # distinct tokens in the replies
+
+
+def fit_settings(choices: Choices, shape: Shape) -> Settings:
+    """The user's choices, completed with the defaults that suit this corpus."""
+    asked = check_choices(choices)
+    batch = choices.get("batch", max(1, min(24, shape.exchanges // 8, 256 * shape.exchanges // shape.reply_tokens)))
+    steps_per_epoch = -(-shape.exchanges // batch)
+    adaptive = choices.get("optimizer", "adamw" if asked.model == "transformer" else "sgd") == "adamw"
+    defaults = {
+        "batch": batch,
+        "epochs": max(1, min(400, round(6500 / steps_per_epoch))),
+        "optimizer": "adamw" if adaptive else "sgd",
+        "rate": 0.005 if adaptive else 1.5,
+        "context": min(4096, max(128, shape.longest_question)),
+    }
+    return Settings(**{**defaults, **choices})

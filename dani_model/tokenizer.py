@@ -1,0 +1,78 @@
+"""Text to tokens and back.
+
+A question is folded: no case, accents or sentence punctuation, so that "como te llamas" is "¿Cómo te llamas?".
+A reply loses nothing. Its tokens are joined by the usual spacing rules, and a token that broke them carries a mark.
+"""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import lru_cache
+
+from dani_model.text import fold
+
+# Control characters never survive text.clean, so no text can forge these marks.
+_GLUED, _SPACED = "\x01", "\x02"
+
+_PIECE = r"\d+(?:[.,:]\d+)+|\w+|\.\.\.|\S"
+_PIECES = re.compile(_PIECE)
+_SPACED_PIECES = re.compile(rf"( ?)({_PIECE})")
+_OPENING = frozenset("¿¡([{«“‘")
+_CLOSING = frozenset([*".,;:!?)]}»”’…", "..."])
+_SENTENCE_PUNCTUATION = _OPENING | _CLOSING | frozenset("\"'`´—")
+
+_fold = lru_cache(maxsize=1 << 16)(fold)
+
+
+def _usually_spaced(previous: str, piece: str) -> bool:
+    return bool(previous) and previous not in _OPENING and piece not in _CLOSING
+
+
+def bare(token: str) -> str:
+    """A reply token's own characters, without its spacing mark."""
+    return token.lstrip(_GLUED + _SPACED)
+
+
+def question_words(text: str) -> list[str]:
+    """A question's words as they were typed."""
+    return [piece for piece in _PIECES.findall(text) if piece not in _SENTENCE_PUNCTUATION and _fold(piece)]
+
+
+def question_key(text: str) -> str:
+    """Equal for two questions that a network cannot tell apart."""
+    return " ".join(map(_fold, question_words(text)))
+
+
+@dataclass(frozen=True)
+class Tokenizer:
+    letters: bool = False
+
+    def split_question(self, text: str) -> list[tuple[str, str]]:
+        """Each token beside the text that it came from."""
+        typed = question_words(text)
+        if self.letters:
+            typed = [letter for letter in " ".join(typed) if _fold(letter)]
+        return [(_fold(piece), piece) for piece in typed]
+
+    def split_reply(self, text: str) -> list[str]:
+        if self.letters:
+            return list(text)
+        tokens, previous = [], ""
+        for space, piece in _SPACED_PIECES.findall(text):
+            usual = bool(space) == _usually_spaced(previous, piece)
+            tokens.append(piece if usual else (_SPACED if space else _GLUED) + piece)
+            previous = piece
+        return tokens
+
+    def spaces(self, tokens: Iterable[str]) -> list[bool]:
+        """Whether a space comes before each reply token."""
+        spaces, previous = [], ""
+        for token in tokens:
+            piece = bare(token)
+            wanted = _usually_spaced(previous, piece) if piece == token else token.startswith(_SPACED)
+            spaces.append(wanted and bool(previous and piece) and not self.letters)
+            previous = piece
+        return spaces
+
+    def join(self, tokens: list[str]) -> str:
+        return "".join(" " * space + bare(token) for space, token in zip(self.spaces(tokens), tokens, strict=True))

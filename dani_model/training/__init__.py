@@ -1,0 +1,1 @@
+"""Optimizers, the plan of a run, a trainer that can be stepped, and what it leaves behind."""

@@ -1,0 +1,43 @@
+"""The loss curve of a run."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from dani_model.arrays import Floats
+
+
+@dataclass(frozen=True, eq=False)
+class History:
+    train: Floats = field(default_factory=lambda: np.zeros(0, np.float32))  # the loss of each step's batch
+    validation: tuple[tuple[int, float], ...] = ()  # (steps taken, loss)
+
+    @property
+    def train_loss(self) -> float | None:
+        """The mean over the latest steps, as a single batch is noisy. Dropout was on, so it runs a little high."""
+        recent = self.train[-max(1, min(100, len(self.train) // 10)) :]
+        return float(recent.mean()) if len(recent) else None
+
+    @property
+    def validation_loss(self) -> float | None:
+        return self.validation[-1][1] if self.validation else None
+
+
+class Recorder:
+    """Appends to a history. Earlier views stay valid, so publishing one copies nothing."""
+
+    def __init__(self, history: History) -> None:
+        self._losses, self._count = history.train, len(history.train)
+        self._validation = history.validation
+
+    def add_step(self, loss: float) -> None:
+        if self._count == len(self._losses):
+            self._losses = np.concatenate([self._losses, np.zeros(self._count + 1024, np.float32)])
+        self._losses[self._count] = loss
+        self._count += 1
+
+    def add_validation(self, step: int, loss: float) -> None:
+        self._validation = (*(point for point in self._validation if point[0] < step), (step, loss))
+
+    def history(self) -> History:
+        return History(self._losses[: self._count], self._validation)

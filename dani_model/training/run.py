@@ -1,0 +1,71 @@
+"""One training, frozen: what the trainer publishes, what a model file holds, and what training resumes from."""
+
+import math
+from dataclasses import dataclass, field
+
+from dani_model.corpus.corpus import Corpus
+from dani_model.corpus.source import Source
+from dani_model.messages import DaniError
+from dani_model.networks import network_class
+from dani_model.networks.batch import Batch
+from dani_model.networks.layers import Weights
+from dani_model.settings import Choices, Settings
+from dani_model.training.batches import steps_per_epoch
+from dani_model.training.examples import encode_corpus, prepare
+from dani_model.training.history import History
+from dani_model.training.plan import Draw, Plan, generator
+from dani_model.training.snapshots import Snapshot, Timeline
+from dani_model.vocabulary import Vocabulary
+
+MOST_WEIGHTS = 30_000_000
+MOST_WORKING_BYTES = 3_000_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    snapshot: Snapshot  # the newest weights
+    choices: Choices = field(default_factory=dict)  # the settings that the user gave
+    source: Source = field(default_factory=Source)
+    history: History = field(default_factory=History)
+    timeline: Timeline = ()
+    optimizer_memory: Weights = field(default_factory=dict)
+    seconds: float = 0.0  # spent training
+    diverged: bool = False
+
+    @property
+    def finished(self) -> bool:
+        return not self.diverged and self.snapshot.step >= self.snapshot.plan.steps
+
+
+def new_run(corpus: Corpus, choices: Choices, source: Source | None = None) -> Run:
+    """An untrained network and its plan. A setting that cannot work is refused here, before any training."""
+    corpus, vocabulary, settings = prepare(corpus, choices)
+    examples = encode_corpus(corpus, vocabulary, settings.context)
+    _check_memory(settings, vocabulary, examples)
+    per_epoch = steps_per_epoch(len(examples), settings)
+    plan = Plan().then(settings.epochs * per_epoch, per_epoch, len(corpus.taught))
+    network = network_class(settings.model).create(settings, vocabulary, examples, generator(settings, Draw.WEIGHTS, 0))
+    return Run(Snapshot(network.copy(writeable=False), corpus, plan, 0), dict(choices), source or Source())
+
+
+def _check_memory(settings: Settings, vocabulary: Vocabulary, examples: Batch) -> None:
+    kind = network_class(settings.model)
+    weights = sum(map(math.prod, kind.shapes(settings, vocabulary).values()))
+    if weights > MOST_WEIGHTS:
+        raise DaniError(
+            "That network would have {weights:,} weights, and the limit is {limit:,}. Choose a smaller size.",
+            weights=weights,
+            limit=MOST_WEIGHTS,
+        )
+    lengths = examples.questions.lengths + examples.replies.lengths
+    usual, longest = (
+        kind.working_numbers(settings, tokens) + tokens * len(vocabulary.outputs)
+        for tokens in (int(lengths.mean()), int(lengths.max()))
+    )
+    needed = 4 * (longest + (min(settings.batch, len(examples)) - 1) * usual)
+    if needed > MOST_WORKING_BYTES:
+        raise DaniError(
+            "One step would need {needed:.1f} GB, and the limit is {limit:.0f} GB. Choose a smaller batch or network.",
+            needed=needed / 1e9,
+            limit=MOST_WORKING_BYTES / 1e9,
+        )

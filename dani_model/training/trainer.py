@@ -1,0 +1,154 @@
+"""Runs a plan and keeps its record: the loss curve, the timeline, and a watch for divergence."""
+
+import math
+import time
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from dani_model.corpus.exchange import Exchange
+from dani_model.messages import DaniError
+from dani_model.networks.batch import Batch
+from dani_model.networks.loss import teacher_force
+from dani_model.training.batches import steps_per_epoch
+from dani_model.training.examples import encode
+from dani_model.training.history import Recorder
+from dani_model.training.learner import Learner
+from dani_model.training.machine import one_thread
+from dani_model.training.run import Run
+from dani_model.training.snapshots import Snapshot, thin
+
+RUNAWAY_LOSS = 60.0  # a blind guess among a million tokens would lose 14
+WATCHED_TOKENS = 6000  # how much of the validation split each point of its curve measures
+TEACHING_STEPS, TEACHING_PACE = 150, 0.3
+
+
+class Trainer:
+    """Synchronous: it works only while `advance` is being called, so a caller can pause, step or stop it."""
+
+    def __init__(self, run: Run) -> None:
+        self._start = run
+        self._learner = Learner(run.snapshot, run.optimizer_memory)
+        self._recorder = Recorder(run.history)
+        self._timeline = run.timeline
+        self._sound = self._newest = run.snapshot  # the last that passed a check, and the last that was frozen
+        self._watched: tuple[object, Batch, bool] | None = None
+        self._seconds, self._diverged = run.seconds, run.diverged
+        if run.snapshot.step == 0 and not run.timeline:
+            self._check()
+
+    @property
+    def done(self) -> bool:
+        return self._diverged or self._learner.step >= self._learner.plan.steps
+
+    @property
+    def tokens(self) -> int:
+        """Reply tokens learnt from since this trainer was made."""
+        return self._learner.tokens
+
+    def advance(self, steps: float = math.inf, seconds: float = math.inf) -> None:
+        """Trains until the plan is done or either limit is reached."""
+        learner, began = self._learner, time.perf_counter()
+        last = learner.step + steps
+        with one_thread(), np.errstate(all="ignore"):  # an overflow shows as a loss that is not finite
+            while not self.done and learner.step < last and time.perf_counter() - began < seconds:
+                loss = learner.learn()
+                if math.isfinite(loss):
+                    self._recorder.add_step(loss)
+                if not loss < RUNAWAY_LOSS:
+                    self._diverged = True
+                elif self._check_is_due():
+                    self._check()
+        self._seconds += time.perf_counter() - began
+
+    def run(self, resumable: bool = True) -> Run:
+        """The run as it stands. One that is only to be looked at can go without a copy of the optimizer's memory."""
+        learner = self._learner
+        if self._newest.step != learner.step or self._newest.plan != learner.plan:
+            self._newest = learner.snapshot()
+            self._diverged |= not all(np.isfinite(weight).all() for weight in self._newest.network.weights.values())
+        memory = learner.optimizer.memory if resumable and not self._diverged else {}
+        return replace(
+            self._start,
+            snapshot=self._sound if self._diverged else self._newest,
+            history=self._recorder.history(),
+            timeline=self._timeline,
+            optimizer_memory={name: values.copy() for name, values in memory.items()},
+            seconds=self._seconds,
+            diverged=self._diverged,
+        )
+
+    def extend(self, epochs: int) -> None:
+        """Adds epochs after those planned, with the rate rising again to half its peak."""
+        self._require_sound()
+        self._add_epochs(epochs, pace=0.5)
+
+    def teach(self, exchanges: tuple[Exchange, ...]) -> None:
+        """Drills the exchanges next. Any epochs that were still to come follow, with the exchanges among the rest."""
+        self._require_sound()
+        learner = self._learner
+        plan, stage = learner.plan, learner.plan.stage(learner.step)
+        epochs_left = math.ceil(plan.epochs - plan.epoch(learner.step) - 1e-9)
+        learner.taught += exchanges
+        new = len(learner.taught) - len(learner.corpus.taught) or stage.drilled
+        learner.plan = plan.cut(learner.step) if learner.step else plan.cut(1)
+        learner.plan = learner.plan.then(TEACHING_STEPS, 1, len(learner.taught), new, TEACHING_PACE)
+        if epochs_left > 0:
+            self._add_epochs(epochs_left, pace=stage.pace * min(1, epochs_left * stage.steps_per_epoch / stage.length))
+
+    def _add_epochs(self, epochs: int, pace: float) -> None:
+        learner = self._learner
+        per_epoch = steps_per_epoch(len(learner.corpus.train) + len(learner.taught), learner.network.settings)
+        learner.plan = learner.plan.then(epochs * per_epoch, per_epoch, len(learner.taught), pace=pace)
+
+    def _require_sound(self) -> None:
+        if self._diverged:
+            raise divergence(self._sound)
+
+    def _check_is_due(self) -> bool:
+        """Often at first, where the change is, then about twenty-five times a stage, and at its end."""
+        step, last = self._learner.step, self._sound.step
+        stage = self._learner.plan.stage(step - 1)
+        return step == stage.stop or (not stage.drilled and step - last >= min(last / 2, stage.length / 25))
+
+    def _check(self) -> None:
+        """Measures the validation loss, and keeps this moment if the weights are still sound."""
+        snapshot = self._learner.snapshot()
+        batch, held_out = self._watched_batch(snapshot)
+        loss = teacher_force(snapshot.network, batch).loss
+        if held_out and math.isfinite(loss):
+            self._recorder.add_validation(snapshot.step, loss)
+        history = self._recorder.history()
+        worse_than_noise = self.done and len(history.train) > 20 and (history.train_loss or 0) > 1.2 * history.train[0]
+        if not loss < RUNAWAY_LOSS or worse_than_noise:
+            self._diverged = True
+        else:
+            self._sound = self._newest = snapshot
+            self._timeline = thin((*self._timeline, snapshot))
+
+    def _watched_batch(self, snapshot: Snapshot) -> tuple[Batch, bool]:
+        """An even sample of the validation split; without one, a few training rows, to watch for divergence alone."""
+        if self._watched is None or self._watched[0] is not snapshot.corpus:
+            validation = snapshot.corpus.split("validation")
+            batch = encode(validation or snapshot.corpus.train[:4], snapshot.vocabulary, snapshot.settings.context)
+            stride = -(-len(batch.replies.ids) // WATCHED_TOKENS)
+            self._watched = snapshot.corpus, batch.take(np.arange(0, len(batch), stride)), bool(validation)
+        return self._watched[1:]
+
+
+def divergence(snapshot: Snapshot) -> DaniError:
+    return DaniError(
+        "Training diverged, so it stopped and kept the weights of step {step}. Try a lower rate, such as {rate:.3g}.",
+        step=snapshot.step,
+        rate=min(snapshot.settings.rate / 10, 1.0 if snapshot.settings.optimizer == "sgd" else 0.005),
+    )
+
+
+def finish(trainer: Trainer, watch: Callable[[Run], None] | None = None) -> Run:
+    """Trains to the end of the plan, showing `watch` the run several times a second."""
+    while not trainer.done:
+        trainer.advance(seconds=0.2)
+        if watch:
+            watch(trainer.run(resumable=False))
+    return trainer.run()
