@@ -1,20 +1,21 @@
-"""A file becomes exchanges."""
+"""A user's file becomes exchanges. docs/data-formats.md lists the formats and the limits."""
 
-import json
 from pathlib import Path
 
-from dani_model.corpus.exchange import Exchange
 from dani_model.corpus.readers.options import FORMATS, SUFFIXES, Reading, ReadOptions
 from dani_model.messages import DaniError
 from dani_model.text import clean
 
 __all__ = ["FORMATS", "SUFFIXES", "ReadOptions", "Reading", "read"]
 
+_DEFAULTS = ReadOptions()
 
-def read(path: Path, options: ReadOptions = ReadOptions()) -> Reading:  # noqa: B008
-    """The exchanges in a file. Raises only DaniError."""
+
+def read(path: Path, options: ReadOptions = _DEFAULTS) -> Reading:
+    """The exchanges in a file, at least one, in order. Raises only DaniError, which names the file."""
+    from dani_model.corpus.readers.formats import read_file  # Spares the start-up of commands that read no file.
+
     try:
-        rows = [json.loads(line) for line in path.read_bytes().splitlines() if line.strip()]
-        return Reading(tuple(Exchange(clean(row["question"]), clean(row["answer"])) for row in rows), "json", ())
-    except (OSError, ValueError, KeyError, TypeError) as error:
-        raise DaniError("Cannot read {file}: {reason}.", file=path.name, reason=str(error)) from error
+        return read_file(path, options)
+    except DaniError as error:
+        raise DaniError("Cannot read {file}. {problem}", file=clean(str(path)), problem=error.note) from error

@@ -6,7 +6,7 @@ from dani_model.corpus.exchange import Exchange
 from dani_model.messages import Note
 
 FORMATS = ("csv", "tsv", "xlsx", "json", "prose", "lines")
-SUFFIXES = (".csv", ".tsv", ".xlsx", ".json", ".jsonl", ".ndjson", ".txt", ".md", ".gz")
+SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm", ".json", ".jsonl", ".ndjson", ".txt", ".md", ".gz")
 
 
 @dataclass(frozen=True)
@@ -16,7 +16,7 @@ class ReadOptions:
     format: str | None = None
     question_column: str | None = None  # A header, a JSON key, or a number from 1.
     answer_column: str | None = None
-    sheet: str | None = None
+    sheet: str | None = None  # A sheet, or one of the lists in a JSON object.
     language: str | None = None  # OpenAssistant only.
     max_words: int | None = None  # Question and reply together.
 

@@ -1,0 +1,36 @@
+"""How much Dani reads. Sizes count the bytes after unpacking."""
+
+from dani_model.messages import DaniError
+
+MEGABYTE = 1_000_000
+MAX_FILE_BYTES = 50 * MEGABYTE
+MAX_JSON_BYTES = 200 * MEGABYTE  # An OpenAssistant export is mostly labels and other languages.
+MAX_JSON_VALUES = 20_000_000
+MAX_JSON_DEPTH = 20  # How far down exchanges are looked for.
+MAX_CELLS = 5_000_000
+MAX_EXCHANGES = 500_000  # Skipped rows count too, since they take as long to read.
+MAX_LINES = 4 * MAX_EXCHANGES
+MAX_WORDS = 1_000  # In one exchange, question and reply together.
+MAX_CHARACTERS = 12_000
+
+
+def check_size(size: int, limit: int) -> None:
+    if size > limit:
+        raise DaniError("It holds more than {limit} MB, which is the limit. Use a part of it.", limit=limit // MEGABYTE)
+
+
+def check_rows(count: int) -> None:
+    if count > MAX_EXCHANGES:
+        raise DaniError(
+            "It holds more than {limit} exchanges, which is the limit. Use a part of it.", limit=MAX_EXCHANGES
+        )
+
+
+def check_lines(text: str) -> None:
+    if text.count("\n") > MAX_LINES:
+        raise DaniError("It holds more than {limit} lines, which is the limit. Use a part of it.", limit=MAX_LINES)
+
+
+def check_values(count: int, limit: int) -> None:
+    if count > limit:
+        raise DaniError("It holds more than {limit} values, which is the limit. Use a part of it.", limit=limit)
