@@ -1,0 +1,180 @@
+"""Scoring the network and the two baselines on every split."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import fields, replace
+from random import Random
+
+import numpy as np
+
+from dani_model.corpus.corpus import SPLITS, Corpus
+from dani_model.corpus.exchange import Exchange
+from dani_model.evaluation import Scores, whole_replies_right
+from dani_model.generation import greedy_replies, length_cap
+from dani_model.messages import DaniError, Note
+from dani_model.networks.batch import Batch
+from dani_model.networks.loss import Forced, teacher_force
+from dani_model.report.calibration import calibrate
+from dani_model.report.card import Failure, Report, SplitReport
+from dani_model.report.curve import read_curve
+from dani_model.report.figures import Figures, figures, first_tokens, share
+from dani_model.report.nearest_question import NearestQuestion
+from dani_model.report.word_counting import WordCounting
+from dani_model.tokenizer import question_key
+from dani_model.training.examples import encode, encode_corpus
+from dani_model.training.machine import one_thread
+from dani_model.training.run import Run
+from dani_model.training.snapshots import Snapshot
+
+MOST_TRAIN_TOKENS = 80_000  # past this, the training split is sampled
+SAMPLED_TOKENS = 20_000
+PIECE_TOKENS = 4000  # scored between two calls to `progress`
+
+
+def report(run: Run, test: Sequence[Exchange] | None = None, progress: Callable[[float], None] | None = None) -> Report:
+    """`test` replaces the corpus's test split. `progress` is told the share done, often, and may raise to cancel."""
+    snapshot = run.snapshot
+    corpus = snapshot.corpus if test is None else replace(snapshot.corpus, test=tuple(test))
+    if corpus.test and corpus.is_text and any(question for question, _ in corpus.test):
+        raise DaniError("This model learnt from plain text, so test it on plain text, without questions.")
+    splits = {name: exchanges for name in SPLITS if (exchanges := corpus.split(name))}
+    with one_thread(), np.errstate(all="ignore"):
+        scorer = _Scorer(snapshot, splits, progress or (lambda _: None))
+        scored = {name: scorer.score(name) for name in splits}
+    missing = {name: _why_missing(corpus, name) for name in SPLITS if name not in splits}
+    notes = tuple(note for split in scored.values() for note in _cautions(split))
+    return Report(snapshot.settings.model, snapshot.step, snapshot.epoch, scored, missing, read_curve(run), notes)
+
+
+class _Scorer:
+    def __init__(
+        self, snapshot: Snapshot, splits: dict[str, tuple[Exchange, ...]], progress: Callable[[float], None]
+    ) -> None:
+        self._snapshot, self._splits, self._progress = snapshot, splits, progress
+        self._done, self._total = 0, 1
+        corpus, vocabulary, context = snapshot.corpus, snapshot.vocabulary, snapshot.settings.context
+        self._tick()
+        train, rows = splits["train"], np.arange(len(corpus.exchanges))
+        examples = encode_corpus(corpus, vocabulary, context).take(np.delete(rows, list(corpus.overruled)))
+        self._tick()
+        self._counting = WordCounting(vocabulary, examples)
+        self._tick()
+        keys = [question_key(question) for question, _ in train]
+        self._questions, self._replies = set(keys), {answer for _, answer in train}
+        self._nearest = None if corpus.is_text else NearestQuestion(keys, self._tick)
+        sample = _sample(examples, keys, snapshot.settings.seed)
+        self._scored = {
+            name: (each, encode(each, vocabulary, context)) for name, each in splits.items() if name != "train"
+        }
+        self._scored["train"] = tuple(train[row] for row in sample), examples.take(np.array(sample))
+        self._total = sum(len(batch) for _, batch in self._scored.values())
+
+    def score(self, name: str) -> SplitReport:
+        exchanges, batch = self._scored[name]
+        is_text, held_out = self._snapshot.corpus.is_text, name != "train"
+        keys = [question_key(question) for question, _ in exchanges]
+        scores, copied = self._answer(exchanges, keys, batch)
+        forced, first = scores.forced, first_tokens(scores.forced)
+        unsayable = float((~forced.sayable).sum() / max(1, len(forced.sayable) - len(batch)))
+        strangers = float((batch.questions.ids < 0).sum() / max(1, len(batch.questions.ids)))
+        return SplitReport(
+            name=name,
+            exchanges=len(self._splits[name]),
+            scored=len(exchanges),
+            tokens=len(forced.right),
+            network=figures(forced, scores.right),
+            word_counting=self._by_counting(exchanges, batch),
+            nearest_question=None if is_text else self._by_copying(exchanges, copied),
+            unknown_words=unsayable if is_text else strangers,
+            unknown_reply_tokens=unsayable,
+            seen_questions=None if is_text else sum(key in self._questions for key in keys) / len(keys),
+            seen_replies=sum(answer in self._replies for _, answer in exchanges) / len(exchanges),
+            calibration=calibrate(forced.confidence, forced.right) if held_out else None,
+            first_token_calibration=(
+                calibrate(forced.confidence[first], forced.right[first]) if held_out and not is_text else None
+            ),
+            failures=self._failures(scores) if held_out or len(self._splits) == 1 else (),
+        )
+
+    def _tick(self) -> None:
+        self._progress(self._done / self._total)
+
+    def _answer(self, exchanges: tuple[Exchange, ...], keys: list[str], batch: Batch) -> tuple[Scores, list[str]]:
+        """The network's scores and the nearest question's replies, a piece at a time so that the work can stop."""
+        parts, generated, copied = [], [], []
+        for rows, piece in batch.chunks(PIECE_TOKENS):
+            part = teacher_force(self._snapshot.network, piece)
+            parts.append(replace(part, owners=rows[part.owners]))
+            if self._nearest:
+                generated += greedy_replies(self._snapshot, [exchanges[row].question for row in rows])
+                nearest = (self._nearest.row(keys[row]) for row in rows)
+                copied += ["" if row is None else self._splits["train"][row].answer for row in nearest]
+            self._done += len(rows)
+            self._tick()
+        forced = Forced(*(np.concatenate([getattr(part, field.name) for part in parts]) for field in fields(Forced)))
+        right = whole_replies_right(exchanges, generated) if generated else ()
+        return Scores(exchanges, forced, tuple(generated), right), copied
+
+    def _by_counting(self, exchanges: tuple[Exchange, ...], batch: Batch) -> Figures:
+        forced = self._counting.teacher_force(batch)
+        if self._snapshot.corpus.is_text:
+            return figures(forced, ())
+        # A greedy writer arrives at a reference just when each of its tokens ranks first, so nothing need be written.
+        slips = np.bincount(forced.owners, ~forced.right)
+        written = {
+            question_key(each.question): each.answer for each, slip in zip(exchanges, slips, strict=True) if not slip
+        }
+        replies = [written.get(question_key(question), "") for question, _ in exchanges]
+        return figures(forced, whole_replies_right(exchanges, replies))
+
+    def _by_copying(self, exchanges: tuple[Exchange, ...], copied: list[str]) -> Figures:
+        split = self._snapshot.vocabulary.tokenizer.split_reply
+        first = [split(reply)[:1] == split(answer)[:1] for reply, (_, answer) in zip(copied, exchanges, strict=True)]
+        return Figures(first_token_accuracy=share(first), exact_reply=share(whole_replies_right(exchanges, copied)))
+
+    def _failures(self, scores: Scores) -> tuple[Failure, ...]:
+        """A greedy reply follows the reference up to the first token that did not rank first, or to the length cap."""
+        last = length_cap(self._snapshot.corpus, self._snapshot.vocabulary.tokenizer) - 1
+        by_reply = np.split(scores.forced.right, np.flatnonzero(first_tokens(scores.forced))[1:])
+        return tuple(
+            Failure(*exchange, generated, min(last, int(np.append(tokens, False).argmin())))
+            for exchange, generated, right, tokens in zip(
+                scores.exchanges, scores.generated, scores.right, by_reply, strict=False
+            )
+            if not right
+        )
+
+
+def _sample(examples: Batch, keys: list[str], seed: int) -> list[int]:
+    """The training rows to score. A question's rows go together, since any of their answers is right."""
+    sizes = examples.questions.lengths + examples.replies.lengths
+    if sizes.sum() <= MOST_TRAIN_TOKENS:
+        return list(range(len(keys)))
+    rng = Random(seed)
+    draws = {key: rng.random() for key in keys}
+    order = np.argsort([draws[key] if key else rng.random() for key in keys], kind="stable")
+    return sorted(order[: np.searchsorted(sizes[order].cumsum(), SAMPLED_TOKENS) + 1].tolist())
+
+
+def _why_missing(corpus: Corpus, name: str) -> Note:
+    if getattr(corpus, name):
+        return Note("Every question of this split has been taught, so none is held out any more.")
+    if name == "validation":
+        return Note("There is no validation split. Give one with --validation, or add more examples.")
+    return Note("There is no test split. Give one with --test.")
+
+
+def _cautions(split: SplitReport) -> list[Note]:
+    if split.scored < split.exchanges:
+        return [
+            Note(
+                "The training figures come from a random sample of {scored} of its {total} examples.",
+                scored=split.scored,
+                total=split.exchanges,
+            )
+        ]
+    seen = round(split.scored * (split.seen_replies if split.seen_questions is None else split.seen_questions))
+    if seen and split.name == "test":
+        return [Note("Test examples that are also in training, which flatters the score: {count}.", count=seen)]
+    if seen and split.name == "validation":
+        return [Note("Validation examples that are also in training, which flatters the score: {count}.", count=seen)]
+    return []
