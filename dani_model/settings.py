@@ -55,6 +55,10 @@ class Settings:
     layers: int = _setting(2, Note("Transformer layers."), (1, 12), "transformer")
     width: int = _setting(64, Note("Numbers in each token's vector."), (2, 2048), "transformer")
     heads: int = _setting(4, Note("Attention heads in each layer."), (1, 32), "transformer")
+    pairs: int = _setting(4096, Note("Vectors for pairs of neighbouring words."), (0, 1_000_000), "transformer")
+    piece_dropout: float = _setting(
+        0.4, Note("Share of letter runs and word pairs hidden in training."), (0.0, 0.9), "transformer"
+    )
     tokens: str = _setting("words", Note("What counts as a token."), ("words", "letters"))
     vocabulary: int = _setting(16_000, Note("Most tokens to keep; the rarest go."), (1, 200_000))
     context: int = _setting(128, Note("Most question tokens to read."), (1, 4096))
@@ -109,4 +113,6 @@ def fit_settings(choices: Choices, shape: Shape) -> Settings:
         "rate": 0.005 if adaptive else 1.5,
         "context": min(4096, max(128, shape.longest_question)),
     }
+    if asked.model == "transformer":
+        defaults |= {"epochs": max(1, min(400, round(3500 / steps_per_epoch))), "weight_decay": 0.1, "dropout": 0.05}
     return Settings(**{**defaults, **choices})

@@ -37,6 +37,14 @@ def add_rows(indices: Ints, values: Floats, count: int) -> Floats:
     return total.reshape(count, width)
 
 
+def used_rows(indices: Ints, values: Floats) -> Rows:
+    """The gradient of a table, from that of the rows which were read at these indices."""
+    used = np.flatnonzero(np.bincount(indices) > 0)
+    slots = np.empty(indices.max(initial=0) + 1, np.intp)
+    slots[used] = np.arange(len(used))
+    return Rows(used, add_rows(slots[indices], values, len(used)))
+
+
 def linear(x: Floats, weight: Floats, bias: Floats) -> tuple[Floats, Callable[[Floats], tuple[Floats, Floats, Floats]]]:
     """(N, A) -> (N, B): y = x W + b. Going back gives the gradients of x, W and b."""
     y = x @ weight
