@@ -43,7 +43,7 @@ class Collector:
             self.skip(place, TOO_LONG)
             return
         exchange = Exchange(clean(question or ""), clean(answer))
-        words = sum(text.count(" ") + 1 for text in exchange if text)
+        words = exchange.question.count(" ") + bool(exchange.question) + exchange.answer.count(" ") + 1
         if not exchange.answer:
             self.skip(place, NO_REPLY)
         elif not exchange.question and question is not None:

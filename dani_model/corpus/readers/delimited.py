@@ -8,7 +8,8 @@ from dani_model.corpus.readers.collector import Collector
 from dani_model.corpus.readers.headers import POSSIBLE, header_score
 from dani_model.corpus.readers.limits import MAX_CELLS, MAX_EXCHANGES, check_rows, check_values
 from dani_model.corpus.readers.options import ReadOptions
-from dani_model.corpus.readers.table import HEADER_WITHIN, Row, find_header, read_table
+from dani_model.corpus.readers.rows import Row
+from dani_model.corpus.readers.table import HEADER_WITHIN, find_header, read_table
 from dani_model.messages import Note
 
 DELIMITERS = "\t;,|"
@@ -23,10 +24,9 @@ def read_delimited(text: str, options: ReadOptions, out: Collector, delimiter: s
     delimiter = delimiter or header_delimiter(text, options) or _likeliest_delimiter(text)
     check_values(text.count(delimiter), MAX_CELLS)
     strays: list[int] = []
-    rows = list(islice(_rows(text, delimiter, _quote(text), strays), MAX_EXCHANGES + 2))
-    if strays and delimiter == "\t":  # Most tab-separated files know no quoting, and their quotes are text.
-        rows = list(islice(_rows(text, delimiter, "", []), MAX_EXCHANGES + 2))
-    elif strays:
+    quote = _quote(text) if delimiter != "\t" or _tabs_are_quoted(text) else ""
+    rows = list(islice(_rows(text, delimiter, quote, strays), MAX_EXCHANGES + 2))
+    if strays:
         out.notes.append(Note("A quote that encloses no cell was kept as text ({places}).", places=out.places(strays)))
     check_rows(len(rows) - 1)
     read_table(rows, options, out, delimiter)
@@ -36,7 +36,7 @@ def header_delimiter(text: str, options: ReadOptions) -> str | None:
     """The delimiter under which a header appears soonest, if there is one."""
     found = {}
     for delimiter in DELIMITERS:
-        top = list(islice(_rows(text[:_HEAD], delimiter, _quote(text), []), HEADER_WITHIN))
+        top = _top(text, delimiter)
         at = find_header(top, options)
         if at is not None and top[at].filled > 1:
             below = top[at:]
@@ -46,7 +46,7 @@ def header_delimiter(text: str, options: ReadOptions) -> str | None:
 
 def is_table(text: str, delimiter: str) -> bool:
     """For a file whose name promises no table: prose can have a comma between two words that suit a header."""
-    top = list(islice(_rows(text[:_HEAD], delimiter, _quote(text), []), HEADER_WITHIN))
+    top = _top(text, delimiter)
     at = find_header(top, ReadOptions())
     return at is not None and header_score(top[at].cells) >= POSSIBLE and all(len(row.cells) > 1 for row in top[at:])
 
@@ -58,13 +58,17 @@ def has_tabs_throughout(text: str) -> bool:
     return tabbed > len(lines) / 2 and len(lines) - tabbed <= max(2, len(lines) / 10)
 
 
+def _top(text: str, delimiter: str) -> list[Row]:
+    return list(islice(_rows(text[:_HEAD], delimiter, _quote(text), []), HEADER_WITHIN))
+
+
 def _likeliest_delimiter(text: str) -> str:
     if has_tabs_throughout(text):
         return "\t"
     # A delimiter missing from most rows is punctuation, and commas are that so often that any rival beats them.
     sample = text[:_HEAD]
     rivals = [delimiter for delimiter in ";|" if _splits_most_rows(sample, delimiter)]
-    if rivals and _splits_most_rows(sample, ",") and re.search(r",[^\s\d]", sample):
+    if rivals and _splits_most_rows(sample, ",") and re.search(r',[^\s\d]|, *"', sample):
         rivals.append(",")
     if len(rivals) < 2:
         return rivals[0] if rivals else ","
@@ -77,6 +81,17 @@ def _likeliest_delimiter(text: str) -> str:
 def _splits_most_rows(sample: str, delimiter: str) -> bool:
     splits = [len(row.cells) > 1 for row in _rows(sample, delimiter, _quote(sample), [])]
     return sum(splits) > len(splits) / 2
+
+
+def _tabs_are_quoted(text: str) -> bool:
+    """Most tab-separated files know no quoting. One stray quote shows that all of theirs are text."""
+    strays: list[int] = []
+    return _quote(text) in text and not any(strays for _ in _rows(text, "\t", _quote(text), strays))
+
+
+def _spans_rows(cell: str) -> bool:
+    """Whether a quoted cell is really several tab-separated rows, with a quotation that runs across them."""
+    return "\n" in cell and any("\t" in line.strip() for line in cell.split("\n"))
 
 
 def _quote(text: str) -> str:
@@ -111,7 +126,7 @@ def _rows(text: str, delimiter: str, quote: str, strays: list[int]) -> Iterator[
                 doubled, escaped = match.groups()
                 if doubled is not None:
                     cells.append(doubled.replace(q + q, q))
-                    stray = delimiter == "\t" and "\t" in doubled and "\n" in doubled
+                    stray = delimiter == "\t" and _spans_rows(doubled)
                 elif escaped is not None:
                     cells.append(escaped.replace("\\" + q, q))
                     stray = False

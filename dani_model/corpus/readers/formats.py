@@ -9,10 +9,16 @@ from dani_model.corpus.readers.limits import MAX_FILE_BYTES, check_lines, check_
 from dani_model.corpus.readers.options import FORMATS, Reading, ReadOptions
 from dani_model.corpus.readers.records import read_json
 from dani_model.corpus.readers.source import decode, load
-from dani_model.messages import DaniError
+from dani_model.messages import DaniError, Note
 
 _ZIP = b"PK\x03\x04"
 _JSON_START = re.compile(r'\s*+(?:\[\s*+)*+(?:\{\s*+"[^"\n]*"\s*:|(?<=[\[\s])"[^"\n]*"\s*,\s*["\d])')
+_GUESSES = {
+    "prose": Note("It was read as prose, sentence by sentence. --format lines keeps each line whole."),
+    "lines": Note(
+        "It was read as text, one item a line. --format prose reads sentences, and --format csv reads pairs."
+    ),
+}
 
 
 def read_file(path: Path, options: ReadOptions) -> Reading:
@@ -36,6 +42,8 @@ def read_file(path: Path, options: ReadOptions) -> Reading:
     check_size(len(raw), MAX_FILE_BYTES)
     check_lines(text)
     format = options.format or _format_of(text, suffix, options)
+    if format in _GUESSES and options.format is None:
+        out.notes.append(_GUESSES[format])
     if format == "prose":
         plain.read_prose(text, out)
     elif format == "lines":
@@ -53,12 +61,12 @@ def _is_json(text: str, suffix: str) -> bool:
 def _format_of(text: str, suffix: str, options: ReadOptions) -> str:
     if delimited.DECLARATION.match(text):
         return "csv"
-    promised = suffix in (".csv", ".tsv", ".tab", ".xls", ".xlsx") or options.question_column or options.answer_column
+    promised = suffix in (".csv", ".tsv", ".xls", ".xlsx") or options.question_column or options.answer_column
     delimiter = delimited.header_delimiter(text, options)
-    if delimiter == "\t" or (delimiter is None and delimited.has_tabs_throughout(text)):
-        return "tsv"
-    if promised or (delimiter and delimited.is_table(text, delimiter)):
+    if delimiter and delimiter != "\t" and (promised or delimited.is_table(text, delimiter)):
         return "csv"
-    if delimited.has_tabs_throughout(text):
+    if delimiter == "\t" or suffix == ".tsv" or delimited.has_tabs_throughout(text):
         return "tsv"
+    if promised:
+        return "csv"
     return "prose" if plain.looks_like_prose(text) else "lines"

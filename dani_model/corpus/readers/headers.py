@@ -39,6 +39,7 @@ _INPUT = _any_of("input entrada")
 _SENTENCE = re.compile(r"[?!¿¡]|\w{5}\.\s*$")
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 
+MAX_NAMES = 1_000  # Columns or keys looked at.
 SURE, LIKELY, POSSIBLE, FAINT = 4, 3, 2, 1
 
 

@@ -9,7 +9,8 @@ from dani_model.corpus.readers.collector import Collector, listed
 from dani_model.corpus.readers.json_values import Placed, parse, text_of
 from dani_model.corpus.readers.limits import MAX_JSON_DEPTH, check_rows
 from dani_model.corpus.readers.options import ReadOptions
-from dani_model.corpus.readers.table import Row, read_table
+from dani_model.corpus.readers.rows import Row
+from dani_model.corpus.readers.table import read_table
 from dani_model.messages import DaniError, Note
 
 _SAMPLE = 100  # Records by which a list is judged.
@@ -51,7 +52,8 @@ def _unwrap(document: Any, options: ReadOptions, depth: int = 0) -> list[Any] | 
         return _from_columns(document, columns)
     if _is_row(document.get("columns")) and isinstance(document.get("data"), list):
         return [document["columns"], *document["data"]]
-    if all(isinstance(value, str) for value in document.values()) and any({*key} & {*" ?"} for key in document):
+    check_rows(len(document))
+    if _maps_questions(document):
         return [{"question": key, "answer": value} for key, value in document.items()]
     inner = {
         key: value
@@ -70,6 +72,16 @@ def _unwrap(document: Any, options: ReadOptions, depth: int = 0) -> list[Any] | 
         return list(document.values())
     longest = max((value for value in document.values() if isinstance(value, list)), key=len, default=None)
     return longest or None
+
+
+def _maps_questions(document: dict[str, Any]) -> bool:
+    """Whether the keys are themselves the questions."""
+    keys = list(document)[:_SAMPLE]
+    return (
+        all(isinstance(value, str) for value in document.values())
+        and any(" " in key or "?" in key for key in keys)
+        and not (len(keys) < 3 and any(headers.likeness(key, headers.QUESTION) for key in keys))
+    )
 
 
 def _from_columns(document: dict[str, Any], columns: headers.Columns) -> list[Any] | None:
@@ -97,7 +109,13 @@ def _choose(keys: tuple[str, ...], options: ReadOptions) -> headers.Columns | No
 
 
 def _columns(value: Any, options: ReadOptions) -> headers.Columns | None:
-    return _choose(tuple(value), options) if isinstance(value, dict) else None
+    """Where a record has its question and reply, unless it is a wrapper such as {"bot": …, "questions": […]}."""
+    if not isinstance(value, dict) or len(value) > headers.MAX_NAMES:
+        return None
+    columns = _choose(tuple(value), options)
+    firsts = [item[0] for item in value.values() if isinstance(item, list) and item and isinstance(item[0], dict)]
+    wraps = any(chats.is_turn(first) or _choose(tuple(first)[: headers.MAX_NAMES], options) for first in firsts)
+    return None if wraps and headers.header_score(list(value)) < headers.LIKELY else columns
 
 
 def _exchanges_in(value: Any, options: ReadOptions, depth: int = 0) -> Iterator[Any]:
@@ -135,6 +153,10 @@ def _read_pair(place: int, record: dict[str, Any], columns: headers.Columns, out
     """A list of strings is a choice of phrasings or of replies. Any other list is one text in parts."""
     values = list(record.values())
     asked, answer = [values[index] for index in columns.question], values[columns.answer]
+    if asked and chats.is_chat(asked[0]):
+        last = answer if chats.is_chat(answer) else [{"role": "assistant", "content": answer}]
+        chats.read_chat(((place, turn) for turn in (*asked[0], *last)), out)
+        return
     if _is_row(answer) and answer:
         answer, *others = answer
         for _ in others:

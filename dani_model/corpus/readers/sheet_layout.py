@@ -63,8 +63,8 @@ class Layouts:
                 if len(cell) == 0:
                     continue
                 height, width = max(height, row + 1), max(width, column + 1)
-                if cell.get("t") == "s":
-                    shared_text += self._lengths[int(cell.findtext("{*}v") or 0)]
+                if cell.get("t") == "s" and (index := cell.findtext("{*}v")):
+                    shared_text += self._lengths[int(index)]
                 elif code := self._formats.get(cell.get("s", "0")):
                     layout.formats[row, column] = code
             if height * width > MAX_CELLS:
@@ -82,6 +82,7 @@ class Layouts:
     def _find(self, part: str, *tags: str) -> Iterator[Element]:
         """The elements with these tags, each forgotten once it has been used."""
         if member := self._members.get(f"xl/{part}".lower()):
+            check_size(self._archive.getinfo(member).file_size, MAX_FILE_BYTES)
             with self._archive.open(member) as file:
                 for _, element in iterparse(file):
                     if element.tag.rpartition("}")[2] in tags:

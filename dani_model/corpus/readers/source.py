@@ -41,7 +41,9 @@ def decode(raw: bytes, notes: list[Note]) -> str:
 
     if raw.startswith(_OLD_OFFICE):
         raise DaniError("It is an old Office file, or has a password. Save it as XLSX or CSV, with no password.")
-    match = from_bytes(raw, cp_isolation=["utf_8", "cp1252", "utf_16"], threshold=1.0).best()
+    matches = from_bytes(raw, cp_isolation=["utf_8", "cp1252", "utf_16"], threshold=1.0, preemptive_behaviour=False)
+    # Bytes are not valid UTF-8 by chance, yet rare characters can make the library rank their mojibake higher.
+    match = max(matches, key=lambda match: match.encoding == "utf_8", default=None)
     if match is None or raw.startswith(_DOCUMENTS):
         raise DaniError("It is not text that Dani can read. Save it as CSV, XLSX, JSON or plain text, in UTF-8.")
     text = str(match).lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")

@@ -10,8 +10,9 @@ from dani_model.corpus.readers.cell_text import cell_text
 from dani_model.corpus.readers.collector import Collector, listed
 from dani_model.corpus.readers.limits import MAX_CELLS, MAX_FILE_BYTES, check_rows, check_size, check_values
 from dani_model.corpus.readers.options import ReadOptions
+from dani_model.corpus.readers.rows import Row
 from dani_model.corpus.readers.sheet_layout import Layouts
-from dani_model.corpus.readers.table import Row, find_header, read_table
+from dani_model.corpus.readers.table import find_header, read_table
 from dani_model.messages import DaniError, Note
 
 
