@@ -2,13 +2,12 @@
 
 import weakref
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from random import Random
 
 import numpy as np
 
-from dani_model.arrays import Floats
 from dani_model.corpus.corpus import Corpus
 from dani_model.networks.batch import Batch
 from dani_model.networks.layers import softmax
@@ -118,6 +117,18 @@ def generate(
     return Reply(question, words, cut, tokens, sampling, model, step, epoch, silenced, weakref.ref(snapshot))
 
 
+def branch(
+    snapshot: Snapshot, reply: Reply, index: int, column: int | None, sampling: Sampling, more: int | None = None
+) -> Reply:
+    """The reply up to token `index`, then the token in `column` if one is chosen, then at most `more` new ones."""
+    kept, vocabulary = reply.tokens[:index], snapshot.vocabulary
+    given = [token.token for token in kept] + (
+        [] if column is None else [vocabulary.tokens[vocabulary.outputs[column]]]
+    )
+    other = generate(snapshot, reply.question, sampling, given=given, more=more, silenced=reply.silenced)
+    return replace(other, tokens=kept + other.tokens[index:])
+
+
 def score_reply(snapshot: Snapshot, question: str, answer: str, silenced: frozenset[int] = frozenset()) -> Reply:
     """Teacher forcing: the probability of each token of a reply that someone else wrote."""
     tokens = snapshot.vocabulary.tokenizer.split_reply(clean(answer))
@@ -147,12 +158,6 @@ def greedy_replies(snapshot: Snapshot, questions: Sequence[str]) -> list[str]:
             for row, id_ in zip(rows.tolist(), ids.tolist(), strict=True):
                 replies[row].append(vocabulary.tokens[id_])
     return [tokenizer.join(tokens) for tokens in replies]
-
-
-def next_logits(snapshot: Snapshot, reply: Reply, index: int) -> Floats:
-    """(V,) the scores from which token `index` of the reply was chosen."""
-    logits: Floats = snapshot.network.forward(context_of(snapshot, reply, index)).logits[-1]
-    return logits
 
 
 def context_of(snapshot: Snapshot, reply: Reply, index: int) -> Batch:

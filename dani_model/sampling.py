@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 from random import Random
+from typing import Any, Self
 
 import numpy as np
 
@@ -30,6 +31,13 @@ class Sampling:
         if self.max_tokens is not None and not 1 <= self.max_tokens <= MOST_TOKENS:
             raise DaniError("The length of a reply must be from 1 to {most} tokens.", most=MOST_TOKENS)
 
+    @classmethod
+    def chosen(cls, **given: Any) -> Self:
+        """From what a user gave, None meaning nothing. Top-k or top-p alone asks for sampling at temperature 1."""
+        given = {name: value for name, value in given.items() if value is not None}
+        narrows = given.get("top_k", 0) != 0 or given.get("top_p", 1) != 1
+        return cls(**{"temperature": float(narrows), **given})
+
     @property
     def greedy(self) -> bool:
         return self.temperature == 0
@@ -37,7 +45,7 @@ class Sampling:
     def chances(self, logits: Floats) -> Floats:
         """(V,) -> (V,): each token's chance of being drawn, after temperature, then top-k, then top-p."""
         if self.greedy:
-            return np.eye(1, len(logits), int(logits.argmax()))[0]
+            return np.where(np.arange(len(logits)) == logits.argmax(), 1.0, 0.0)
         behind = logits.astype(np.float64) - logits.max()
         # exp(−800) is already zero, so the floor changes nothing, and a tiny temperature cannot overflow.
         chances = softmax(np.maximum(behind, -800 * self.temperature) / self.temperature)

@@ -18,6 +18,10 @@ def clean(text: str) -> str:
     return " ".join(unicodedata.normalize("NFC", text).split())
 
 
+def has_controls(text: str) -> bool:
+    return not text.isprintable() and bool(_INVISIBLE.search(text) or re.search(r"[^\S ]", text))
+
+
 def fold(text: str) -> str:
     """Lower case without accents. The ñ stays, since it is a letter of its own."""
     lower = text.lower()

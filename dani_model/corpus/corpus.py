@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import Self
 
 from dani_model.corpus.exchange import Exchange
-from dani_model.messages import Note
+from dani_model.messages import DaniError, Note
 from dani_model.tokenizer import question_key
 
 SPLITS = ("train", "validation", "test")
@@ -31,6 +31,15 @@ class Corpus:
     def is_text(self) -> bool:
         """Plain text has no questions: Dani continues what the user types."""
         return not any(exchange.question for exchange in self.train)
+
+    @property
+    def is_small_faq(self) -> bool:
+        """Too few phrasings of each answer for the classic network to recognise a new one."""
+        return not self.is_text and len(self.train) < min(2000, 6 * len({each.answer for each in self.train}))
+
+    def require_questions(self) -> None:
+        if self.is_text:
+            raise DaniError("This model continues plain text, so there are no questions to teach it answers to.")
 
     @cached_property
     def taught_answers(self) -> dict[str, str]:

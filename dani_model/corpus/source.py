@@ -1,16 +1,15 @@
 """Where a corpus comes from: the bundled files, or a user's own."""
 
 import hashlib
-import os
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Self
 
 from dani_model.corpus.corpus import Corpus
-from dani_model.corpus.exchange import Exchange
 from dani_model.corpus.readers import ReadOptions, read
-from dani_model.corpus.splits import hold_out
-from dani_model.messages import Note
+from dani_model.corpus.splits import Exchanges, hold_out
+from dani_model.messages import DaniError, Note
 from dani_model.resources import DATA
 from dani_model.text import clean
 
@@ -36,12 +35,26 @@ class Source:
 
     def stamped(self) -> Self:
         """With the fingerprint of its files as they are now."""
-        return replace(self, fingerprint=fingerprint(*filter(None, self.files())))
+        return replace(self, fingerprint="-".join(fingerprint(path) if path else "" for path in self.files()))
+
+    def completed(self, earlier: "Source | None") -> Self:
+        """With the held-out files and reading options of an earlier run, where none are given."""
+        if earlier is None:
+            return self
+        validation, test = (path if path and path.exists() else None for path in (earlier.validation, earlier.test))
+        options = earlier.options if self.options == ReadOptions() else self.options
+        return replace(self, validation=self.validation or validation, test=self.test or test, options=options)
+
+    def is_like(self, earlier: "Source") -> bool:
+        """Whether a run on that source is still a run on this one. A held-out file that has gone changes nothing."""
+        then = [*earlier.fingerprint.split("-"), "", ""]
+        now = self.stamped().fingerprint.split("-")
+        return self.options == earlier.options and all(digest in ("", then[i]) for i, digest in enumerate(now))
 
     def read(self) -> Corpus:
         notes: list[Note] = []
 
-        def exchanges(path: Path | None) -> tuple[Exchange, ...]:
+        def exchanges(path: Path | None) -> Exchanges:
             if path is None:
                 return ()
             reading = read(path, ReadOptions() if path.parent == BUNDLED else self.options)
@@ -49,17 +62,24 @@ class Source:
             return reading.exchanges
 
         train, validation, test = map(exchanges, self.files())
-        if not validation:
-            train, validation, note = hold_out(train)
-            notes.append(note)
-        name = clean(self.data.name) if self.data else "Dani"
-        return Corpus(name, train, validation, test, notes=tuple(notes), bundled=self.data is None)
+        corpus = corpus_of(clean(self.data.name) if self.data else "Dani", train, validation, test)
+        return replace(corpus, notes=(*notes, *corpus.notes), bundled=self.data is None)
 
 
-def fingerprint(*paths: Path) -> str:
-    """Changes when any of the files does. A file that cannot be read is left for its reader to report."""
-    digests = []
-    for path in paths:
-        readable = path.is_file() and path.stat().st_size <= 2**30 and os.access(path, os.R_OK)
-        digests.append(hashlib.sha256(path.read_bytes()).hexdigest()[:16] if readable else "unreadable")
-    return "-".join(digests)
+def corpus_of(name: str, train: Exchanges, validation: Exchanges = (), test: Exchanges = ()) -> Corpus:
+    """With no validation split, holds one out where the data can spare it."""
+    if not train:
+        raise DaniError("There are no exchanges to train on.")
+    if validation:
+        return Corpus(name, train, validation, test)
+    train, validation, note = hold_out(train)
+    return Corpus(name, train, validation, test, notes=(note,))
+
+
+def fingerprint(path: Path) -> str:
+    """Changes when the file does. A file that cannot be read is left for its reader to report."""
+    with suppress(OSError):
+        if path.is_file() and path.stat().st_size <= 2**30:
+            with path.open("rb") as file:
+                return hashlib.file_digest(file, "sha256").hexdigest()[:16]
+    return "unreadable"

@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from dani_model.arrays import Ints, Ragged
+from dani_model.arrays import Floats, Ints, Ragged
 from dani_model.vocabulary import END, Tokenized, Vocabulary
 
 
@@ -36,6 +36,18 @@ class Batch:
 
     def take(self, rows: Ints) -> Self:
         return type(self)(self.questions.take(rows), self.replies.take(rows), self.strangers)
+
+    def spread(self, tokens: int) -> Ints:
+        """Evenly spaced rows whose replies add up to about that many tokens at most."""
+        return np.arange(0, len(self), -(-len(self.replies.ids) // tokens))
+
+    def closeness(self, words: Ints) -> Floats:
+        """(B,) how much each question shares with these word ids. A rare word counts for more."""
+        ids = self.questions.ids
+        shared = np.isin(ids, words) & (ids >= 0)
+        rarity = 1 / np.sqrt(np.bincount(ids[shared])[ids[shared]])
+        overlap = np.bincount(self.questions.owners()[shared], rarity, len(self)).astype(np.float64)
+        return overlap / np.sqrt(1 + self.questions.lengths, dtype=np.float64)
 
     def chunks(self, tokens: int = 1024) -> Iterator[tuple[Ints, Self]]:
         """Consecutive rows in pieces of about that many tokens, so that memory does not grow with the corpus."""

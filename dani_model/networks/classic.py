@@ -18,6 +18,8 @@ EMPTY = START  # before the reply starts there is nothing: this row of the table
 
 
 class Classic(Network):
+    blank = EMPTY
+
     @classmethod
     def shapes(cls, settings: Settings, vocabulary: Vocabulary) -> dict[str, tuple[int, ...]]:
         return {

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Literal, Protocol, Self
+from typing import ClassVar, Literal, Protocol, Self
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from dani_model.arrays import Floats, Ints
 from dani_model.networks.batch import Batch
 from dani_model.networks.layers import Gradients, Weights
 from dani_model.settings import Settings
-from dani_model.vocabulary import Vocabulary
+from dani_model.vocabulary import UNKNOWN, Vocabulary
 
 
 @dataclass(frozen=True)
@@ -69,6 +69,8 @@ class Network(ABC):
     vocabulary: Vocabulary
     weights: Weights
     silenced: frozenset[int] = frozenset()  # units held at zero
+
+    blank: ClassVar[int] = UNKNOWN  # the id that stands for a reply token taken out
 
     @classmethod
     @abstractmethod

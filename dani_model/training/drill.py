@@ -1,29 +1,52 @@
 """The batches that teach new exchanges without pushing the old ones out."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from dani_model.arrays import Ints
 from dani_model.corpus.corpus import Corpus
+from dani_model.corpus.exchange import Exchange
 from dani_model.networks.batch import Batch
+from dani_model.networks.loss import teacher_force
+from dani_model.settings import Settings
+from dani_model.training.examples import encode
+from dani_model.training.snapshots import Snapshot
 
-NEW, EARLIER, NEIGHBOURS, ANY = 4, 4, 8, 16  # rows of each kind in a batch
+DRILLED, TAUGHT, NEIGHBOURS, ANY = 4, 4, 8, 16  # rows of each kind in a batch
+MOST_ATTEMPTS = 5
 
 
 class Drill:
-    """Mixes the new exchanges with what is most at risk: those taught earlier, and questions that share their words."""
+    """Mixes the exchanges to learn with what is most at risk: other taught ones, and questions with their words."""
 
-    def __init__(self, corpus: Corpus, examples: Batch, new: int) -> None:
-        count = len(examples)
-        self._new = np.arange(count - new, count)
-        self._earlier = np.arange(len(corpus.train), count - new)
-        self._all = np.arange(count)
-
-        words, askers = examples.questions.ids, examples.questions.owners()
-        shared = np.isin(words, words[askers >= count - new]) & (words >= 0)
-        rarity = 1 / np.sqrt(np.bincount(words[shared])[words[shared]])
-        closeness = np.bincount(askers[shared], rarity, count) / np.sqrt(1 + examples.questions.lengths)
-        self._neighbours = np.argsort(-closeness[: count - new], kind="stable")[:200]
+    def __init__(self, corpus: Corpus, examples: Batch, drilled: tuple[int, ...]) -> None:
+        rows = len(corpus.train) + np.array(drilled)
+        closeness = examples.closeness(examples.questions.take(rows).ids)
+        self._pools = (
+            (rows, DRILLED),
+            (np.arange(len(corpus.train), len(examples)), TAUGHT),
+            (np.argsort(-closeness[: len(corpus.train)], kind="stable")[:200], NEIGHBOURS),
+            (np.arange(len(examples)), ANY),
+        )
 
     def rows(self, rng: np.random.Generator) -> Ints:
-        pools = (self._new, NEW), (self._earlier, EARLIER), (self._neighbours, NEIGHBOURS), (self._all, ANY)
-        return np.concatenate([rng.choice(pool, size) for pool, size in pools if len(pool)])
+        return np.concatenate([rng.choice(pool, size) for pool, size in self._pools])
+
+
+def drill_steps(settings: Settings, drilled: Sequence[Exchange], attempt: int) -> int:
+    return round(150 * (1 + attempt) * min(10, len(drilled) ** 0.5))
+
+
+def drill_pace(settings: Settings, attempt: int) -> float:
+    return 0.3
+
+
+def unlearnt(snapshot: Snapshot) -> tuple[int, ...]:
+    """Which taught exchanges have a token that the network gives less than an even chance."""
+    corpus = snapshot.corpus
+    if not corpus.taught:
+        return ()
+    forced = teacher_force(snapshot.network, encode(corpus.taught, snapshot.vocabulary, snapshot.settings.context))
+    doubted = np.unique(forced.owners[forced.losses > np.log(2)]).tolist()
+    return tuple(index for index in doubted if len(corpus.train) + index not in corpus.overruled)

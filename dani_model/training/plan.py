@@ -28,7 +28,7 @@ class Stage:
     stop: int  # where it ends: start + length, unless it was cut short
     steps_per_epoch: int
     taught: int = 0  # how many of the taught exchanges exist by now
-    drilled: int = 0  # when teaching: how many of the newest are being learnt
+    drilled: tuple[int, ...] = ()  # when teaching: which of them are being learnt
     pace: float = 1.0  # its peak rate, as a share of the setting
 
     def rate(self, settings: Settings, step: int) -> float:
@@ -61,7 +61,9 @@ class Plan:
         """The stage that takes this step, counted from 0; the last one, once the plan is done."""
         return next((stage for stage in self.stages if step < stage.stop), self.stages[-1])
 
-    def then(self, length: int, steps_per_epoch: int, taught: int, drilled: int = 0, pace: float = 1.0) -> "Plan":
+    def then(
+        self, length: int, steps_per_epoch: int, taught: int, drilled: tuple[int, ...] = (), pace: float = 1.0
+    ) -> "Plan":
         start = self.steps
         return Plan((*self.stages, Stage(start, length, start + length, steps_per_epoch, taught, drilled, pace)))
 

@@ -4,6 +4,7 @@ import math
 import time
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import takewhile
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from dani_model.messages import DaniError
 from dani_model.networks.batch import Batch
 from dani_model.networks.loss import teacher_force
 from dani_model.training.batches import steps_per_epoch
+from dani_model.training.drill import MOST_ATTEMPTS, drill_pace, drill_steps, unlearnt
 from dani_model.training.examples import encode
 from dani_model.training.history import Recorder
 from dani_model.training.learner import Learner
@@ -21,7 +23,6 @@ from dani_model.training.snapshots import Snapshot, thin
 
 RUNAWAY_LOSS = 60.0  # a blind guess among a million tokens would lose 14
 WATCHED_TOKENS = 6000  # how much of the validation split each point of its curve measures
-TEACHING_STEPS, TEACHING_PACE = 150, 0.3
 
 
 class Trainer:
@@ -88,14 +89,32 @@ class Trainer:
         """Drills the exchanges next. Any epochs that were still to come follow, with the exchanges among the rest."""
         self._require_sound()
         learner = self._learner
-        plan, stage = learner.plan, learner.plan.stage(learner.step)
+        learner.corpus.require_questions()
+        if learner.step == 0:
+            self.advance(steps=1)  # a plan always begins with the stage that its first weights were made for
+        plan, stage = learner.plan, learner.plan.stage(learner.plan.steps)
         epochs_left = math.ceil(plan.epochs - plan.epoch(learner.step) - 1e-9)
+        known = len(learner.taught)
         learner.taught += exchanges
-        new = len(learner.taught) - len(learner.corpus.taught) or stage.drilled
-        learner.plan = plan.cut(learner.step) if learner.step else plan.cut(1)
-        learner.plan = learner.plan.then(TEACHING_STEPS, 1, len(learner.taught), new, TEACHING_PACE)
+        learner.plan = plan.cut(learner.step)
+        self._add_drill(tuple(range(known, len(learner.taught))), attempt=0)
         if epochs_left > 0:
             self._add_epochs(epochs_left, pace=stage.pace * min(1, epochs_left * stage.steps_per_epoch / stage.length))
+        self.advance(steps=1)  # from here on, the exchanges are part of the run
+
+    def _add_drill(self, drilled: tuple[int, ...], attempt: int) -> None:
+        learner = self._learner
+        steps = drill_steps(learner.network.settings, [learner.taught[index] for index in drilled], attempt)
+        learner.plan = learner.plan.then(
+            steps, 1, len(learner.taught), drilled, drill_pace(learner.network.settings, attempt)
+        )
+
+    def _insist(self, snapshot: Snapshot) -> None:
+        """A run is not done while it gets a taught exchange wrong, unless several drills in a row have failed."""
+        last = snapshot.plan.stages[-1]
+        attempts = len(list(takewhile(lambda s: s.drilled and s.taught == last.taught, reversed(snapshot.plan.stages))))
+        if attempts < MOST_ATTEMPTS and (wrong := unlearnt(snapshot)):
+            self._add_drill(wrong, attempts)
 
     def _add_epochs(self, epochs: int, pace: float) -> None:
         learner = self._learner
@@ -126,14 +145,15 @@ class Trainer:
         else:
             self._sound = self._newest = snapshot
             self._timeline = thin((*self._timeline, snapshot))
+            if self.done:
+                self._insist(snapshot)
 
     def _watched_batch(self, snapshot: Snapshot) -> tuple[Batch, bool]:
         """An even sample of the validation split; without one, a few training rows, to watch for divergence alone."""
         if self._watched is None or self._watched[0] is not snapshot.corpus:
             validation = snapshot.corpus.split("validation")
             batch = encode(validation or snapshot.corpus.train[:4], snapshot.vocabulary, snapshot.settings.context)
-            stride = -(-len(batch.replies.ids) // WATCHED_TOKENS)
-            self._watched = snapshot.corpus, batch.take(np.arange(0, len(batch), stride)), bool(validation)
+            self._watched = snapshot.corpus, batch.take(batch.spread(WATCHED_TOKENS)), bool(validation)
         return self._watched[1:]
 
 

@@ -1,0 +1,85 @@
+"""Dani from Python: the same jobs as the command line, on objects in memory."""
+
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from random import Random
+from typing import Any
+
+from dani_model.chat import Answer, answer
+from dani_model.comparison import SideEffects, side_effects
+from dani_model.corpus.exchange import Exchange
+from dani_model.corpus.readers import ReadOptions, read
+from dani_model.corpus.source import Source, corpus_of
+from dani_model.insight.explanation import Explanation, explain
+from dani_model.report import Report, report
+from dani_model.sampling import Sampling
+from dani_model.storage.model_file import load_run, share_run
+from dani_model.storage.taught import teachable
+from dani_model.training.run import Run, new_run
+from dani_model.training.trainer import Trainer, divergence, finish
+
+File = Path | str
+
+
+class Model:
+    """A trained network. Nothing is written to disk until `save`."""
+
+    def __init__(self, run: Run) -> None:
+        self.run = run
+
+    def __repr__(self) -> str:
+        snapshot = self.run.snapshot
+        return f"<Dani {snapshot.settings.model}: {snapshot.network.size:,} weights, epoch {snapshot.epoch:.0f}>"
+
+    def ask(self, question: str, *, neural_only: bool = False, seed: int | None = None, **sampling: Any) -> Answer:
+        """Greedily, unless `temperature`, `top_k` or `top_p` is given. `max_tokens` caps the length."""
+        return answer(self.run.snapshot, question, Sampling.chosen(**sampling), Random(seed), neural_only=neural_only)
+
+    def explain(self, question: str, token: int | None = None) -> Explanation:
+        """Token number `token`, from 1, of the network's reply."""
+        return explain(self.run.snapshot, question, token)
+
+    def evaluate(self, test: File | None = None) -> Report:
+        return report(self.run, read(Path(test), self.run.source.options).exchanges if test else None)
+
+    def teach(self, question: str, answer: str) -> SideEffects:
+        before, trainer = self.run.snapshot, Trainer(self.run)
+        trainer.teach((teachable(question, answer),))
+        self.run = _sound(finish(trainer))
+        return side_effects(before, self.run.snapshot)
+
+    def save(self, path: File, *, replace: bool = False) -> None:
+        """The file holds every exchange that the model was trained and tested on."""
+        share_run(self.run, Path(path), replace=replace)
+
+
+def train(
+    data: File | Iterable[tuple[str, str]] | None = None,
+    *,
+    validation: File | None = None,
+    test: File | None = None,
+    reading: ReadOptions | None = None,
+    watch: Callable[[Run], None] | None = None,
+    **settings: Any,
+) -> Model:
+    """On a file, on (question, answer) pairs, or on the bundled corpus. `watch` sees the run several times a second."""
+    options = reading or ReadOptions()
+    held_out = [Path(file) if file else None for file in (validation, test)]
+    if data is None or isinstance(data, File):
+        source = Source(None if data is None else Path(data), held_out[0], held_out[1], options)
+        corpus = source.read()
+    else:
+        pairs: tuple[Exchange, ...] = tuple(teachable(question, reply) for question, reply in data)
+        source = Source(Path("pairs.jsonl"))
+        corpus = corpus_of("pairs", pairs, *(read(file, options).exchanges if file else () for file in held_out))
+    return Model(_sound(finish(Trainer(new_run(corpus, settings, source)), watch)))
+
+
+def load(path: File) -> Model:
+    return Model(load_run(Path(path)))
+
+
+def _sound(run: Run) -> Run:
+    if run.diverged:
+        raise divergence(run.snapshot)
+    return run

@@ -1,0 +1,1 @@
+"""What Dani keeps on disk. docs/stored-formats.md describes each file."""

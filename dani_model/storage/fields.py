@@ -1,0 +1,111 @@
+"""The parts of a run as JSON and back. A model file may come from anyone, so nothing read is trusted."""
+
+import math
+import re
+from collections.abc import Iterable
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from dani_model.corpus.corpus import Corpus
+from dani_model.corpus.exchange import Exchange
+from dani_model.corpus.readers import ReadOptions
+from dani_model.corpus.source import Source
+from dani_model.messages import DaniError, Note
+from dani_model.settings import Settings, check_choices
+from dani_model.text import clean, has_controls
+from dani_model.training.batches import steps_per_epoch
+from dani_model.training.plan import Plan, Stage
+
+_PLAIN_TEMPLATE = re.compile(r"([^{}]|\{[a-z_]+(:,?(\.\d)?[fg%]?)?\})*")
+
+
+def require(condition: object) -> None:
+    if not condition:
+        raise ValueError("not what a model file holds")
+
+
+def count(value: Any, most: float = 2**40) -> int:
+    require(isinstance(value, int) and 0 <= value <= most)
+    return int(value)
+
+
+def number(value: Any) -> float:
+    require(math.isfinite(value))
+    return float(value)
+
+
+def texts(values: Iterable[Any]) -> tuple[str, ...]:
+    strings = tuple(values)
+    require(not has_controls("".join(strings)))
+    return strings
+
+
+def settings_from(document: Any) -> Settings:
+    try:
+        return check_choices(document)
+    except DaniError as error:
+        raise ValueError("settings out of range") from error
+
+
+def exchanges_from(pairs: Any) -> tuple[Exchange, ...]:
+    texts(text for pair in pairs for text in pair)
+    return tuple(map(Exchange._make, pairs))
+
+
+def _note_to(note: Note) -> Any:
+    details = {name: _note_to(value) if isinstance(value, Note) else value for name, value in note.details.items()}
+    return {"template": note.template, "details": details}
+
+
+def _note_from(document: Any) -> Note:
+    require(_PLAIN_TEMPLATE.fullmatch(document["template"]))
+    details = {name: _note_from(each) if isinstance(each, dict) else each for name, each in document["details"].items()}
+    note = Note(document["template"], **details)
+    texts([str(note)])
+    return note
+
+
+def corpus_to(corpus: Corpus) -> Any:
+    return {
+        "name": corpus.name,
+        "bundled": corpus.bundled,
+        "train": corpus.train,
+        "validation": corpus.validation,
+        "test": corpus.test,
+        "notes": [_note_to(note) for note in corpus.notes],
+        "limits": [_note_to(note) for note in corpus.limits],
+    }
+
+
+def corpus_from(document: Any, taught: tuple[Exchange, ...]) -> Corpus:
+    train, validation, test = (exchanges_from(document[split]) for split in ("train", "validation", "test"))
+    notes, limits = (tuple(map(_note_from, document[kind])) for kind in ("notes", "limits"))
+    require(train)
+    return Corpus(clean(document["name"]), train, validation, test, taught, notes, limits, bool(document["bundled"]))
+
+
+def source_to(source: Source) -> Any:
+    return {name: str(value) if isinstance(value, Path) else value for name, value in asdict(source).items()}
+
+
+def source_from(document: Any) -> Source:
+    data, validation, test = (document[name] and Path(document[name]) for name in ("data", "validation", "test"))
+    options = ReadOptions(**document["options"])
+    texts(str(value) for value in document["options"].values())
+    return Source(data or None, validation or None, test or None, options, *texts([document["fingerprint"]]))
+
+
+def plan_from(stages: Any, settings: Settings, corpus: Corpus) -> Plan:
+    plan = Plan()
+    for fields in stages:
+        taught = count(fields["taught"], len(corpus.taught))
+        drilled = tuple(count(index, taught - 1) for index in fields["drilled"])
+        start, length, stop, per_epoch = (
+            count(fields[name]) for name in ("start", "length", "stop", "steps_per_epoch")
+        )
+        require(plan.steps == start < stop <= start + length)
+        require(drilled or per_epoch == steps_per_epoch(len(corpus.train) + taught, settings))
+        plan = Plan((*plan.stages, Stage(start, length, stop, per_epoch, taught, drilled, number(fields["pace"]))))
+    require(plan.stages)
+    return plan
