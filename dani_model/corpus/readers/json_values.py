@@ -22,6 +22,7 @@ class _RepeatedKeyError(Exception):
 def parse(text: str) -> list[Placed]:
     """Every top-level value with its line. Numbers stay as they were typed, so 3.50 is not 3.5."""
     check_values(text.count(",") + 2 * (text.count("[") + text.count("{")), MAX_JSON_VALUES)
+    check_rows(text.count("\n{"))
     decoder = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=lambda _: None, object_pairs_hook=_object)
     values: list[Placed] = []
     start, end, line = 0, 0, 1

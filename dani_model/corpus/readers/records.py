@@ -118,12 +118,12 @@ def _columns(value: Any, options: ReadOptions) -> headers.Columns | None:
     return None if wraps and headers.header_score(list(value)) < headers.LIKELY else columns
 
 
-def _exchanges_in(value: Any, options: ReadOptions, depth: int = 0) -> Iterator[Any]:
-    """The records and chats in a value, from the top down."""
+def _exchanges_in(value: Any, options: ReadOptions, depth: int = 0) -> Iterator[tuple[Any, headers.Columns | None]]:
+    """The records in a value, each with its columns, and the chats, which have none."""
     if depth > MAX_JSON_DEPTH:
         return
-    if _columns(value, options) or chats.is_chat(value):
-        yield value
+    if (columns := _columns(value, options)) or chats.is_chat(value):
+        yield value, columns
     elif isinstance(value, dict | list):
         for child in value.values() if isinstance(value, dict) else value:
             if isinstance(child, dict | list):
@@ -134,8 +134,8 @@ def _read_records(records: list[Placed], options: ReadOptions, out: Collector) -
     understood = False
     for place, record in records:
         found = list(_exchanges_in(record, options))
-        for value in found:
-            if columns := _columns(value, options):
+        for value, columns in found:
+            if columns:
                 _read_pair(place, value, columns, out)
             else:
                 chats.read_chat(((place, turn) for turn in value), out)

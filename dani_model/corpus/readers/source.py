@@ -2,6 +2,7 @@
 
 import gzip
 import zlib
+from math import inf
 from pathlib import Path
 
 from dani_model.corpus.readers.limits import MAX_JSON_BYTES, check_size
@@ -41,7 +42,7 @@ def decode(raw: bytes, notes: list[Note]) -> str:
 
     if raw.startswith(_OLD_OFFICE):
         raise DaniError("It is an old Office file, or has a password. Save it as XLSX or CSV, with no password.")
-    matches = from_bytes(raw, cp_isolation=["utf_8", "cp1252", "utf_16"], threshold=1.0, preemptive_behaviour=False)
+    matches = from_bytes(raw, cp_isolation=["utf_8", "cp1252", "utf_16"], threshold=inf, preemptive_behaviour=False)
     # Bytes are not valid UTF-8 by chance, yet rare characters can make the library rank their mojibake higher.
     match = max(matches, key=lambda match: match.encoding == "utf_8", default=None)
     if match is None or raw.startswith(_DOCUMENTS):
