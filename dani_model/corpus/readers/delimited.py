@@ -15,6 +15,7 @@ from dani_model.messages import Note
 DELIMITERS = "\t;,|"
 DECLARATION = re.compile(r'"?sep=([^\w\n"])"?[,;\t ]*(?=\n)', re.IGNORECASE)  # Excel's first line.
 _SINGLE_QUOTED = re.compile(r"^'[^'\n]*'[\t;,|] ?'.*'$", re.MULTILINE)
+_MARKDOWN_RULE = re.compile(r"[-: ]{6,}")
 _HEAD = 20_000  # Characters in which the dialect is looked for.
 
 
@@ -29,6 +30,8 @@ def read_delimited(text: str, options: ReadOptions, out: Collector, delimiter: s
     if strays:
         out.notes.append(Note("A quote that encloses no cell was kept as text ({places}).", places=out.places(strays)))
     check_rows(len(rows) - 1)
+    if delimiter == "|":
+        rows = [row for row in rows if not _MARKDOWN_RULE.fullmatch("".join(row.cells))]
     read_table(rows, options, out, delimiter)
 
 
@@ -65,11 +68,13 @@ def _top(text: str, delimiter: str) -> list[Row]:
 def _likeliest_delimiter(text: str) -> str:
     if has_tabs_throughout(text):
         return "\t"
-    # A delimiter missing from most rows is punctuation, and commas are that so often that any rival beats them.
+    # Commas are punctuation so often that they rival another delimiter only where they are not spaced as such.
     sample = text[:_HEAD]
-    rivals = [delimiter for delimiter in ";|" if _splits_most_rows(sample, delimiter)]
-    if rivals and _splits_most_rows(sample, ",") and re.search(r',[^\s\d]|, *"', sample):
+    shares = {delimiter: _share_split(sample, delimiter) for delimiter in ";|,"}
+    rivals = [delimiter for delimiter in ";|" if shares[delimiter] > min(0.5, shares[","])]
+    if shares[","] > 0.5 and re.search(r',[^\s\d]|, *"', sample):
         rivals.append(",")
+    rivals = [delimiter for delimiter in rivals if f"?{delimiter}" in sample] or rivals
     if len(rivals) < 2:
         return rivals[0] if rivals else ","
     from clevercsv import Detector
@@ -78,9 +83,9 @@ def _likeliest_delimiter(text: str) -> str:
     return dialect.delimiter if dialect and dialect.delimiter else rivals[0]
 
 
-def _splits_most_rows(sample: str, delimiter: str) -> bool:
+def _share_split(sample: str, delimiter: str) -> float:
     splits = [len(row.cells) > 1 for row in _rows(sample, delimiter, _quote(sample), [])]
-    return sum(splits) > len(splits) / 2
+    return sum(splits) / max(1, len(splits))
 
 
 def _tabs_are_quoted(text: str) -> bool:
@@ -107,9 +112,11 @@ def _rows(text: str, delimiter: str, quote: str, strays: list[int]) -> Iterator[
     d, q = re.escape(delimiter), quote or '"'
     space = "" if delimiter == " " else " *+"
     end = rf"{space}(?={d}|\n|\Z)"
+    bare = rf"[^{q}\n]*+"
     cell_pattern = re.compile(
         rf"{space}{q}((?:[^{q}]++|{q}{q})*+){q}{end}"  # Inner quotes doubled,
         rf"|{space}{q}((?:[^{q}\\\n]++|\\.)*+){q}{end}"  # or escaped,
+        rf"|{space}{q}((?:{bare}(?<= ){q}{bare}{q}){{1,20}}+{bare}){q}{end}"  # or left as typed,
         rf"|[^{d}\n]*"  # or no quoting.
     )
     position, line = 0, 1
@@ -123,7 +130,7 @@ def _rows(text: str, delimiter: str, quote: str, strays: list[int]) -> Iterator[
             while not cells or text.startswith(delimiter, stop):
                 match = cell_pattern.match(text, stop + 1)
                 assert match  # The last alternative matches anywhere.
-                doubled, escaped = match.groups()
+                doubled, escaped, typed = match.groups()
                 if doubled is not None:
                     cells.append(doubled.replace(q + q, q))
                     stray = delimiter == "\t" and _spans_rows(doubled)
@@ -131,7 +138,7 @@ def _rows(text: str, delimiter: str, quote: str, strays: list[int]) -> Iterator[
                     cells.append(escaped.replace("\\" + q, q))
                     stray = False
                 else:
-                    cells.append(match[0])
+                    cells.append(typed or match[0])
                     stray = match[0].lstrip().startswith(q)
                 if stray:
                     strays.append(line)

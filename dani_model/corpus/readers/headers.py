@@ -33,9 +33,12 @@ ANSWER = (
     ),
 )
 _ABOUT_A_COLUMN = _any_of("id n no num numero number tipo type fecha date idioma lang language score count categoria")
-_NEUTRAL = re.compile(r"english|spanish|ingles|español|espanol|(column|columna|col|campo|field) ?\d")
+_NEUTRAL = _any_of(  # Headers that do not say which side they are.
+    r"english spanish ingles español espanol (column|columna|col|campo|field)\s?\d id tema topic label etiqueta intent"
+    " intencion info informacion information descripcion description content contenido key clave value valor"
+)
 _INSTRUCTION = _any_of("instruction instruccion")
-_INPUT = _any_of("input entrada")
+_INPUT = _any_of("input entrada context contexto")
 _SENTENCE = re.compile(r"[?!¿¡]|\w{5}\.\s*$")
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 
@@ -59,9 +62,11 @@ def _words(name: str) -> tuple[str, ...]:
 def likeness(name: str, side: tuple[re.Pattern[str], re.Pattern[str]]) -> int:
     """How surely a header names this side of an exchange, from 0 to SURE."""
     words = _words(name)
-    if len(words) > 5 or _SENTENCE.search(name[:200]) or any(map(_ABOUT_A_COLUMN.fullmatch, words)):
-        return 0
     strong, weak = side
+    if _SENTENCE.search(name[:200]):
+        return LIKELY if len(words) == 1 and strong.fullmatch(words[0]) else 0
+    if len(words) > 5 or any(map(_ABOUT_A_COLUMN.fullmatch, words)):
+        return 0
     if any(map(strong.fullmatch, words)):
         return SURE if len(words) == 1 else LIKELY
     if len(words) == 1:
@@ -87,7 +92,10 @@ def hints_at_header(names: Sequence[str]) -> bool:
     if any(len(_words(name)) > 4 or _SENTENCE.search(name[:200]) for name in filled):
         return False
     questions, answers = _scores(filled)
-    return (questions + answers).count(SURE) == 1 or all(_NEUTRAL.fullmatch(" ".join(_words(name))) for name in filled)
+    others = [name for name in filled if not _NEUTRAL.fullmatch(" ".join(_words(name)))]
+    if len(others) < len(filled) and all(_words(name) in (("text",), ("texto",)) for name in others):
+        return True
+    return (questions + answers).count(SURE) == 1
 
 
 def is_number(choice: str) -> bool:

@@ -150,21 +150,27 @@ def _read_records(records: list[Placed], options: ReadOptions, out: Collector) -
 
 
 def _read_pair(place: int, record: dict[str, Any], columns: headers.Columns, out: Collector) -> None:
-    """A list of strings is a choice of phrasings or of replies. Any other list is one text in parts."""
-    values = list(record.values())
-    asked, answer = [values[index] for index in columns.question], values[columns.answer]
-    if asked and chats.is_chat(asked[0]):
-        last = answer if chats.is_chat(answer) else [{"role": "assistant", "content": answer}]
-        chats.read_chat(((place, turn) for turn in (*asked[0], *last)), out)
+    fields = list(record.items())
+    reply, *others = _alternatives(*fields[columns.answer])
+    for _ in others:
+        out.skip(place, _LATER_REPLY)
+    if not columns.question:
+        out.add(place, None, text_of(reply))
         return
-    if _is_row(answer) and answer:
-        answer, *others = answer
-        for _ in others:
-            out.skip(place, _LATER_REPLY)
-    reply = text_of(answer)
-    if not asked:
-        out.add(place, None, reply)
+    key, asked = fields[columns.question[0]]
+    if chats.is_chat(asked):
+        last = reply if chats.is_chat(reply) else [{"role": "assistant", "content": reply}]
+        chats.read_chat(((place, turn) for turn in (*asked, *last)), out)
         return
-    detail = text_of(asked[1:])
-    for phrasing in asked[0] if _is_row(asked[0]) and asked[0] else asked[:1]:
-        out.add(place, f"{text_of(phrasing)} {detail}".rstrip(), reply)
+    details = [text_of(fields[index][1]) for index in columns.question[1:]]
+    answer = text_of(reply)
+    for phrasing in _alternatives(key, asked):
+        out.add(place, " ".join([text_of(phrasing), *details]), answer)
+
+
+def _alternatives(key: str, value: Any) -> list[Any]:
+    """A list under a plural key is a choice of phrasings or of replies. Any other list is one text in parts."""
+    if not key.lower().endswith("s"):
+        return [value]
+    choices = value.get("text") if isinstance(value, dict) else value
+    return choices if isinstance(choices, list) and choices else [value]

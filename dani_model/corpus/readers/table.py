@@ -77,7 +77,8 @@ def _columns(
     sample = body[0 if header else _first_full(body) : _SAMPLE]
     used = {index for row in body for index, cell in enumerate(row.cells[: len(names)]) if cell.strip()}
     spare = sorted(used if len(used) > 1 else used | {index for index, name in enumerate(names) if name.strip()})
-    if len(spare) > 2 and _counts_rows([row.cell(spare[0]) for row in sample]):
+    has_index = len(spare) > 2 or (len(spare) == 2 and names[spare[0]].strip().lower() == "id")
+    if has_index and _counts_rows([row.cell(spare[0]) for row in sample]):
         del spare[0]  # Only the first column may be an index: rising numbers further right can be replies.
     columns = headers.choose(names, options, spare)
     guessed = not (options.question_column or options.answer_column)

@@ -22,6 +22,9 @@ BODY = "¿Quién ladra?;El perro, claro.\n¿Y de noche?;El búho.\n"
         "inputText;target_text\n",
         "Pregunta;Lo que dice\n",
         "English;Spanish\n",
+        "Tema;Información\n",
+        "¿Pregunta?;Respuesta:\n",
+        "Animales\nSegundo trimestre\n",
         "sep=;\nusuario;bot\n",
         "Preguntas, respuestas y más\n\nPregunta;Respuesta\n",
         "Curso:;Tercero\nPregunta del alumno;Respuesta correcta\n",
@@ -39,12 +42,18 @@ def test_titles_and_headers_of_many_kinds_are_not_exchanges(files, top):
         "1,uno,dos\n",
         "sep=^\nuno^dos\n",
         "uno|dos",
+        "| Pregunta | Respuesta |\n|---|:--:|\n| uno | dos |\n",
         "'pregunta','respuesta'\r'uno','dos'\r",
         ";;\n;uno;dos\n",
     ],
 )
 def test_the_right_two_columns_are_found(files, text):
     assert files.pairs("a.csv", text) == [("uno", "dos")]
+
+
+def test_punctuation_in_every_row_is_not_the_separator(files):
+    assert files.pairs("a.csv", "¿Voy?,Sí; ven\n¿Ya?,No; luego\n")[0] == ("¿Voy?", "Sí; ven")
+    assert files.pairs("a.csv", "pan;1,20\nleche;0,95\n")[0] == ("pan", "1,20")
 
 
 def test_exchanges_that_speak_of_questions_are_not_a_header(files):
@@ -87,6 +96,7 @@ def test_one_column_is_text_only_when_asked(files):
         ("Hola, ¿vienes?, Sí, voy", ("Hola, ¿vienes?", "Sí, voy")),
         ('di algo,"sin cerrar', ("di algo", '"sin cerrar')),
         ('"Eco" es qué,mide 5"', ('"Eco" es qué', 'mide 5"')),
+        ('cita,"dijo "no", y ya"', ("cita", 'dijo "no", y ya')),
         (r'cita, "dijo \"no\", y ya" ', ("cita", 'dijo "no", y ya')),
     ],
 )

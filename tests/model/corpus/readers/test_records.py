@@ -71,6 +71,10 @@ def test_each_phrasing_gets_the_first_reply(files):
     assert "only the first" in files.notes("a.json", intents)
 
 
+def test_a_list_under_a_singular_key_is_one_text(files):
+    assert files.pairs("a.json", [{"question": "cuenta", "answer": ["uno", "dos"]}]) == [("cuenta", "uno dos")]
+
+
 def test_bare_texts_have_no_question(files):
     assert files.pairs("a.json", ["Ana"]) == files.pairs("a.jsonl", jsonl([{"text": "Ana"}])) == [("", "Ana")]
 
