@@ -18,9 +18,11 @@ from dani_model.spelling import resemblances
 from dani_model.text import clean
 from dani_model.tokenizer import question_key
 
-FAMILIAR = 0.75  # the least score of a familiar question
+FAMILIAR = 0.76  # the least score of a familiar question
 ALIKE = 0.3  # the least score of an exchange worth showing
-UNKNOWN_WEIGHT = 0.7  # a word that one reply always uses, and no other does, weighs 1
+UNKNOWN_WEIGHT = 0.5  # a long word that one reply always uses, and no other does, weighs 1
+SWAP_PENALTY = 1.5  # a missing key word costs more when an unknown word may have taken its place
+LONG_WORD = 5  # letters; shorter words tend to be grammar, which a small corpus cannot show by counting
 REPLY_USAGE = 0.1  # a word of the reply itself counts as if this share of its phrasings had it
 MOST_SPELT = 40  # words of one question that are checked for typos
 MOST_NEAREST = 3
@@ -61,6 +63,7 @@ class _Phrasings:
 
         # A word matters when few replies use it, and a little more when those that do can hardly go without it.
         rarity = np.log((len(replies) + 1) / self._replies_with.lengths) / np.log(len(replies) + 1)  # (W,)
+        rarity *= np.minimum(1, np.fromiter(map(len, self._words), float) / LONG_WORD)
         self._weights = rarity**1.5 * np.maximum.reduceat(usage, self._replies_with.starts) ** 0.25  # (W,)
         self._phrasings = texts.take(np.arange(len(keys)))
         words, rows = self._phrasings.ids, self._phrasings.owners()
@@ -75,7 +78,8 @@ class _Phrasings:
             scores /= 2  # it may resemble something, but it has no word that Dani was ever asked
         if key in self._rows_of:
             scores[self._rows_of[key]] = np.inf
-        score, nearest = min(1.0, float(scores.max())), []
+        score = min(1.0, float(scores.max()))
+        nearest: list[Exchange] = []
         while len(nearest) < MOST_NEAREST and scores[row := scores.argmax()] >= ALIKE:
             nearest.append(self._exchanges[row])
             scores[self._reply_of == self._reply_of[row]] = 0
@@ -83,13 +87,16 @@ class _Phrasings:
 
     def _scores(self, words: list[str]) -> Floats:
         """(B,) how well the question matches each row."""
-        present, explained, total = np.zeros(len(self._words)), np.zeros(self._replies), 1e-12
+        present, explained = np.zeros(len(self._words)), np.zeros(self._replies)
+        total, penalty = 1e-12, 1.0
         for place, word in enumerate(words):
             matches = resemblances(word, self._words) if place < MOST_SPELT else {}
             if word in self._words:
                 matches, weight = {word: 1.0, **matches}, self._weights[self._words[word]]
+            elif any(map(str.isalnum, word)):
+                weight, penalty = UNKNOWN_WEIGHT, penalty if matches else SWAP_PENALTY
             else:
-                weight = UNKNOWN_WEIGHT * any(map(str.isalnum, word))  # an emoji changes no subject
+                continue  # an emoji changes no subject
             total += weight
             if matches:
                 ids, likeness = np.array([self._words[each] for each in matches]), np.array([*matches.values()])
@@ -99,6 +106,7 @@ class _Phrasings:
                 explained[replies] += weight * likeness.repeat(users.lengths)[best]
         phrasings = self._phrasings
         covered = np.bincount(phrasings.owners(), self._needs * present[phrasings.ids], len(phrasings))
+        covered = np.maximum(0, 1 - penalty * (1 - covered))
         scores: Floats = np.sqrt(covered * explained[self._reply_of] / total)
         return scores
 

@@ -1,13 +1,25 @@
-"""A plain reading of the loss curve."""
+"""A plain reading of the loss curve.
+
+The rate falls to zero, so every curve ends level, even one cut far too short. The end is therefore compared with the
+middle, where the steps were still large.
+"""
 
 from dataclasses import dataclass
 from typing import Literal
 
+import numpy as np
+
+from dani_model.arrays import Floats
 from dani_model.messages import Note
 from dani_model.training.run import Run
 from dani_model.training.trainer import divergence
 
 Verdict = Literal["untrained", "still learning", "flat", "overfitting", "diverged"]
+
+ENOUGH_STEPS = 100  # the longest warm-up; a shorter curve is mostly noise
+LEAST_CHANGE, LEAST_SHARE = 0.03, 0.05  # a change in the loss counts when it passes both
+STUCK = 0.9  # of the first loss
+HIGH_LOSS = 1.0
 
 
 @dataclass(frozen=True)
@@ -19,15 +31,75 @@ class CurveReading:
 
 def read_curve(run: Run) -> CurveReading:
     if run.diverged:
+        meaning = Note("The steps were so large that the loss shot up instead of falling.")
+        return CurveReading("diverged", meaning, divergence(run.snapshot).note)
+    if not len(run.history.train):
         return CurveReading(
-            "diverged", Note("The steps were too large, and the loss shot up."), divergence(run.snapshot).note
+            "untrained", Note("It has taken no step yet: its weights are random."), Note("Let it train.")
         )
-    losses = run.history.train
-    if not len(losses):
-        return CurveReading("untrained", Note("The weights are still random."), Note("Let it train."))
-    watched = [loss for _, loss in run.history.validation]
-    if watched and watched[-1] > 1.15 * min(watched) + 0.05:
-        return CurveReading("overfitting", Note("The validation loss is rising."), Note("Train for fewer epochs."))
-    if losses[-len(losses) // 10 :].mean() < losses[len(losses) // 2 :].mean() - 0.03 or not run.finished:
-        return CurveReading("still learning", Note("The loss is still falling."), Note("Train for longer."))
-    return CurveReading("flat", Note("The loss has stopped falling."), Note("Add examples."))
+    train, watched = _without_teaching(run)
+    more = Note("Train for more epochs.") if run.finished else Note("Let it finish training.")
+    if len(train) < ENOUGH_STEPS:
+        return CurveReading("still learning", Note("It has taken too few steps for the curve to show much."), more)
+    if overfitting := _overfitting(run, train, watched):
+        return overfitting
+
+    curve = np.interp(np.arange(len(train)), *np.array(watched).T) if watched else train
+    middle = float(curve[len(curve) * 4 // 10 : len(curve) * 6 // 10].mean())
+    end = watched[-1][1] if watched else _level(train, len(train))
+    if _above(middle, end):
+        meaning = Note("The loss is still falling: from {middle:.2f} midway to {end:.2f} now.", middle=middle, end=end)
+        return CurveReading("still learning", meaning, more)
+    if end > STUCK * train[0]:
+        meaning = Note("The loss has hardly moved: from {first:.2f} to {end:.2f}.", first=float(train[0]), end=end)
+        rate = run.snapshot.settings.rate
+        if train[:ENOUGH_STEPS].max() > train[0] / STUCK:
+            return CurveReading(
+                "flat", meaning, Note("It jumps about. Try a lower rate, such as {rate:.3g}.", rate=rate / 10)
+            )
+        return CurveReading("flat", meaning, Note("Try a higher rate, such as {rate:.3g}.", rate=rate * 10))
+    meaning = Note("The loss has levelled off at {end:.2f}.", end=end)
+    return CurveReading("flat", meaning, _when_level(train, bool(watched)) if run.finished else more)
+
+
+def _without_teaching(run: Run) -> tuple[Floats, list[tuple[int, float]]]:
+    """The two curves, less the drills of teaching, which are on other rows. Steps are counted without them too."""
+    kept = np.ones(len(run.history.train), bool)
+    for stage in run.snapshot.plan.stages:
+        kept[stage.start : stage.stop] &= not stage.drilled
+    points = [(step, loss) for step, loss in run.history.validation if kept[max(0, step - 1) : step].all()]
+    return run.history.train[kept], [(int(kept[:step].sum()), loss) for step, loss in points]
+
+
+def _overfitting(run: Run, train: Floats, watched: list[tuple[int, float]]) -> CurveReading | None:
+    if not watched:
+        return None
+    (step, best), latest = min(watched, key=lambda point: point[1]), watched[-1][1]
+    learnt = _level(train, len(train))
+    if not (_above(latest, best) and learnt < min(_level(train, step), best)):
+        return None
+    meaning = Note(
+        "It is memorising: the training loss fell, but the validation loss rose from {best:.2f} to {latest:.2f}.",
+        best=best,
+        latest=latest,
+    )
+    epoch = max(1, round(run.snapshot.epoch * step / len(train)))
+    advice = Note("It was best near epoch {epoch}. Try fewer epochs, more dropout or more examples.", epoch=epoch)
+    return CurveReading("overfitting", meaning, advice)
+
+
+def _when_level(train: Floats, validated: bool) -> Note:
+    if _level(train, len(train)) > HIGH_LOSS:
+        return Note("It still misses much of its training data. Try a larger network, or the transformer.")
+    if validated:
+        return Note("More epochs would add little. To improve it, add examples of what it gets wrong.")
+    return Note("It knows its examples. Only a validation split can show whether it has merely memorised them.")
+
+
+def _level(train: Floats, step: int) -> float:
+    """The training loss as it stood at that step, averaged over a tenth of the way there."""
+    return float(train[step * 9 // 10 : max(1, step)].mean())
+
+
+def _above(loss: float, other: float) -> bool:
+    return loss - other > max(LEAST_CHANGE, LEAST_SHARE * other)

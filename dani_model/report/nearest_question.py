@@ -50,7 +50,7 @@ class NearestQuestion:
         runs, counts = np.unique_counts(known)
         holders = self._words_with.take(runs)
         weights = (counts * self._rarity[runs] ** 2).repeat(holders.lengths)
-        by_word = np.bincount(holders.ids, weights, len(self._rows_with))  # the question's product with each word
+        by_word = np.bincount(holders.ids, weights, len(self._rows_with)).astype(float)  # question · word
         rows, words = self._candidates(by_word)
         return int(rows[np.argmax(np.add.reduceat(by_word.take(words.ids), words.starts) / self._lengths[rows])])
 

@@ -1,24 +1,21 @@
 """Scoring the network and the two baselines on every split."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import fields, replace
+from dataclasses import replace
 from random import Random
 
 import numpy as np
 
 from dani_model.corpus.corpus import SPLITS, Corpus
 from dani_model.corpus.exchange import Exchange
-from dani_model.evaluation import Scores, whole_replies_right
-from dani_model.generation import greedy_replies, length_cap
 from dani_model.messages import DaniError, Note
 from dani_model.networks.batch import Batch
-from dani_model.networks.loss import Forced, teacher_force
+from dani_model.report.baselines import Baselines
 from dani_model.report.calibration import calibrate
-from dani_model.report.card import Failure, Report, SplitReport
+from dani_model.report.card import Report, SplitReport
 from dani_model.report.curve import read_curve
-from dani_model.report.figures import Figures, figures, first_tokens, share
-from dani_model.report.nearest_question import NearestQuestion
-from dani_model.report.word_counting import WordCounting
+from dani_model.report.figures import figures, first_tokens
+from dani_model.report.network_scores import failures, score
 from dani_model.tokenizer import question_key
 from dani_model.training.examples import encode, encode_corpus
 from dani_model.training.machine import one_thread
@@ -27,7 +24,6 @@ from dani_model.training.snapshots import Snapshot
 
 MOST_TRAIN_TOKENS = 80_000  # past this, the training split is sampled
 SAMPLED_TOKENS = 20_000
-PIECE_TOKENS = 4000  # scored between two calls to `progress`
 
 
 def report(run: Run, test: Sequence[Exchange] | None = None, progress: Callable[[float], None] | None = None) -> Report:
@@ -39,7 +35,7 @@ def report(run: Run, test: Sequence[Exchange] | None = None, progress: Callable[
     splits = {name: exchanges for name in SPLITS if (exchanges := corpus.split(name))}
     with one_thread(), np.errstate(all="ignore"):
         scorer = _Scorer(snapshot, splits, progress or (lambda _: None))
-        scored = {name: scorer.score(name) for name in splits}
+        scored = {name: scorer.split(name) for name in splits}
     missing = {name: _why_missing(corpus, name) for name in SPLITS if name not in splits}
     notes = tuple(note for split in scored.values() for note in _cautions(split))
     return Report(snapshot.settings.model, snapshot.step, snapshot.epoch, scored, missing, read_curve(run), notes)
@@ -52,27 +48,25 @@ class _Scorer:
         self._snapshot, self._splits, self._progress = snapshot, splits, progress
         self._done, self._total = 0, 1
         corpus, vocabulary, context = snapshot.corpus, snapshot.vocabulary, snapshot.settings.context
-        self._tick()
+        self._advance(0)
         train, rows = splits["train"], np.arange(len(corpus.exchanges))
         examples = encode_corpus(corpus, vocabulary, context).take(np.delete(rows, list(corpus.overruled)))
-        self._tick()
-        self._counting = WordCounting(vocabulary, examples)
-        self._tick()
+        self._advance(0)
         keys = [question_key(question) for question, _ in train]
         self._questions, self._replies = set(keys), {answer for _, answer in train}
-        self._nearest = None if corpus.is_text else NearestQuestion(keys, self._tick)
+        self._baselines = Baselines(snapshot, train, keys, examples, self._advance)
         sample = _sample(examples, keys, snapshot.settings.seed)
         self._scored = {
             name: (each, encode(each, vocabulary, context)) for name, each in splits.items() if name != "train"
         }
         self._scored["train"] = tuple(train[row] for row in sample), examples.take(np.array(sample))
-        self._total = sum(len(batch) for _, batch in self._scored.values())
+        self._total = 3 * sum(len(batch) for _, batch in self._scored.values())  # forced, answered, looked up
 
-    def score(self, name: str) -> SplitReport:
+    def split(self, name: str) -> SplitReport:
         exchanges, batch = self._scored[name]
         is_text, held_out = self._snapshot.corpus.is_text, name != "train"
         keys = [question_key(question) for question, _ in exchanges]
-        scores, copied = self._answer(exchanges, keys, batch)
+        scores = score(self._snapshot, exchanges, batch, self._advance)
         forced, first = scores.forced, first_tokens(scores.forced)
         unsayable = float((~forced.sayable).sum() / max(1, len(forced.sayable) - len(batch)))
         strangers = float((batch.questions.ids < 0).sum() / max(1, len(batch.questions.ids)))
@@ -82,8 +76,8 @@ class _Scorer:
             scored=len(exchanges),
             tokens=len(forced.right),
             network=figures(forced, scores.right),
-            word_counting=self._by_counting(exchanges, batch),
-            nearest_question=None if is_text else self._by_copying(exchanges, copied),
+            word_counting=self._baselines.word_counting(keys, batch),
+            nearest_question=self._baselines.nearest_question(exchanges, keys),
             unknown_words=unsayable if is_text else strangers,
             unknown_reply_tokens=unsayable,
             seen_questions=None if is_text else sum(key in self._questions for key in keys) / len(keys),
@@ -92,56 +86,12 @@ class _Scorer:
             first_token_calibration=(
                 calibrate(forced.confidence[first], forced.right[first]) if held_out and not is_text else None
             ),
-            failures=self._failures(scores) if held_out or len(self._splits) == 1 else (),
+            failures=failures(self._snapshot, scores) if held_out or len(self._splits) == 1 else (),
         )
 
-    def _tick(self) -> None:
+    def _advance(self, exchanges: int) -> None:
+        self._done += exchanges
         self._progress(self._done / self._total)
-
-    def _answer(self, exchanges: tuple[Exchange, ...], keys: list[str], batch: Batch) -> tuple[Scores, list[str]]:
-        """The network's scores and the nearest question's replies, a piece at a time so that the work can stop."""
-        parts, generated, copied = [], [], []
-        for rows, piece in batch.chunks(PIECE_TOKENS):
-            part = teacher_force(self._snapshot.network, piece)
-            parts.append(replace(part, owners=rows[part.owners]))
-            if self._nearest:
-                generated += greedy_replies(self._snapshot, [exchanges[row].question for row in rows])
-                nearest = (self._nearest.row(keys[row]) for row in rows)
-                copied += ["" if row is None else self._splits["train"][row].answer for row in nearest]
-            self._done += len(rows)
-            self._tick()
-        forced = Forced(*(np.concatenate([getattr(part, field.name) for part in parts]) for field in fields(Forced)))
-        right = whole_replies_right(exchanges, generated) if generated else ()
-        return Scores(exchanges, forced, tuple(generated), right), copied
-
-    def _by_counting(self, exchanges: tuple[Exchange, ...], batch: Batch) -> Figures:
-        forced = self._counting.teacher_force(batch)
-        if self._snapshot.corpus.is_text:
-            return figures(forced, ())
-        # A greedy writer arrives at a reference just when each of its tokens ranks first, so nothing need be written.
-        slips = np.bincount(forced.owners, ~forced.right)
-        written = {
-            question_key(each.question): each.answer for each, slip in zip(exchanges, slips, strict=True) if not slip
-        }
-        replies = [written.get(question_key(question), "") for question, _ in exchanges]
-        return figures(forced, whole_replies_right(exchanges, replies))
-
-    def _by_copying(self, exchanges: tuple[Exchange, ...], copied: list[str]) -> Figures:
-        split = self._snapshot.vocabulary.tokenizer.split_reply
-        first = [split(reply)[:1] == split(answer)[:1] for reply, (_, answer) in zip(copied, exchanges, strict=True)]
-        return Figures(first_token_accuracy=share(first), exact_reply=share(whole_replies_right(exchanges, copied)))
-
-    def _failures(self, scores: Scores) -> tuple[Failure, ...]:
-        """A greedy reply follows the reference up to the first token that did not rank first, or to the length cap."""
-        last = length_cap(self._snapshot.corpus, self._snapshot.vocabulary.tokenizer) - 1
-        by_reply = np.split(scores.forced.right, np.flatnonzero(first_tokens(scores.forced))[1:])
-        return tuple(
-            Failure(*exchange, generated, min(last, int(np.append(tokens, False).argmin())))
-            for exchange, generated, right, tokens in zip(
-                scores.exchanges, scores.generated, scores.right, by_reply, strict=False
-            )
-            if not right
-        )
 
 
 def _sample(examples: Batch, keys: list[str], seed: int) -> list[int]:

@@ -25,8 +25,8 @@ class _Counts:
     """For the contexts of one length."""
 
     contexts: Ints  # (C,) sorted; each is the place of its shorter context, paired with one more token
-    totals: Floats  # (C,)
-    kinds: Floats  # (C,)
+    totals: Ints  # (C,)
+    kinds: Ints  # (C,)
     pairs: Ints  # (P,) sorted; each is the place of a context, paired with a token that followed it
     counts: Ints  # (P,)
     best: Ints  # (C,) the likeliest next token
@@ -45,7 +45,7 @@ class WordCounting:
             contexts, places = np.unique(places * size + earlier, return_inverse=True)
             pairs, first, which, counts = np.unique_all(places * size + targets)
             owners, tokens = np.divmod(pairs, size)
-            totals, kinds = np.bincount(owners, counts), np.bincount(owners).astype(float)
+            totals, kinds = np.bincount(places), np.bincount(owners)
             smoothed = (counts + kinds[owners] * odds[first]) / (totals + kinds)[owners]
             odds = smoothed[which]
             # The likeliest token either followed this context, or is the likeliest after the shorter one.
@@ -59,7 +59,8 @@ class WordCounting:
         targets, size = batch.replies.ids, len(self._vocabulary)
         odds = np.full(len(targets), 1 / len(self._vocabulary.outputs))
         best, confidence = np.full(len(targets), END), odds
-        places, seen = np.zeros(len(targets), np.intp), np.ones(len(targets), bool)
+        places: Ints = np.zeros(len(targets), np.intp)
+        seen = np.ones(len(targets), bool)
         for level, earlier in zip(self._levels, _histories(batch), strict=True):
             places, found = _find(level.contexts, places * size + earlier)
             seen &= found
