@@ -53,12 +53,12 @@ def _reading(confidence: float, accuracy: float, error: float, count: int) -> No
         return Note("Too few predictions to judge its confidence: {count}.", count=count)
     if confidence - accuracy > TOLERANCE:
         return Note(
-            "Too sure: it says {confidence:.0f} % on average and is right {accuracy:.0f} % of the time.", **said
+            "Too sure: it says {confidence:.1f} % on average and is right {accuracy:.1f} % of the time.", **said
         )
     if accuracy - confidence > TOLERANCE:
-        return Note("Too shy: it says {confidence:.0f} % on average and is right {accuracy:.0f} % of the time.", **said)
+        return Note("Too shy: it says {confidence:.1f} % on average and is right {accuracy:.1f} % of the time.", **said)
     if error > 2 * TOLERANCE:
         return Note("Right on average, but each level of confidence is off by about {gap:.0f} points.", gap=100 * error)
     return Note(
-        "Well calibrated: it says {confidence:.0f} % on average and is right {accuracy:.0f} % of the time.", **said
+        "Well calibrated: it says {confidence:.1f} % on average and is right {accuracy:.1f} % of the time.", **said
     )

@@ -90,7 +90,7 @@ def _overfitting(run: Run, train: Floats, watched: list[tuple[int, float]]) -> C
 
 def _when_level(train: Floats, validated: bool) -> Note:
     if _level(train, len(train)) > HIGH_LOSS:
-        return Note("It still misses much of its training data. Try a larger network, or the transformer.")
+        return Note("It still misses much of its training data. Try a larger network.")
     if validated:
         return Note("More epochs would add little. To improve it, add examples of what it gets wrong.")
     return Note("It knows its examples. Only a validation split can show whether it has merely memorised them.")
