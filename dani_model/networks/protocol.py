@@ -100,6 +100,11 @@ class Network(ABC):
     def decoder(self, batch: Batch) -> Decoder:
         """For the batch's questions; its replies are not read."""
 
+    @property
+    def heads(self) -> tuple[int, ...]:
+        """The units that are attention heads, layer by layer, in the order of `Anatomy.attention`."""
+        return tuple(unit for unit, name in enumerate(self.units) if ".H" in name)
+
     def word_vectors(self) -> Floats:
         """(len(vocabulary), C) the vector that stands for each token."""
         return self.weights["embedding"]
