@@ -2,7 +2,7 @@
 
 import tomllib
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from random import Random
 from typing import Any
 
@@ -74,6 +74,7 @@ def _catalog() -> dict[str, str]:
     return {question_key(question): entry["reply"] for entry in entries for question in entry["questions"]}
 
 
+@lru_cache(maxsize=4)
 def suggestions(corpus: Corpus) -> list[str]:
     """Things worth typing: for a user's own data, some of its questions, or the beginnings of its text."""
     if corpus.bundled:

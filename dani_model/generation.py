@@ -1,5 +1,6 @@
 """Writing replies, one token at a time."""
 
+import math
 import weakref
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -51,6 +52,11 @@ class Reply:
     @property
     def text(self) -> str:
         return "".join(" " * token.spaced + token.text for token in self.tokens)
+
+    @property
+    def probability(self) -> float:
+        """Of the whole reply."""
+        return math.prod(token.probability for token in self.tokens)
 
     @property
     def ended(self) -> bool:

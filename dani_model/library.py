@@ -1,6 +1,5 @@
 """From the name of a model to a run: kept if there is one, trained or taught if not."""
 
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -8,15 +7,18 @@ from pathlib import Path
 
 from dani_model.corpus.corpus import Corpus
 from dani_model.corpus.exchange import Exchange
-from dani_model.corpus.readers import ReadOptions
+from dani_model.corpus.readers import ReadOptions, read
 from dani_model.corpus.source import Source, fingerprint
 from dani_model.messages import DaniError
 from dani_model.settings import Choices, check_choices
+from dani_model.storage.files import require_free, shown
 from dani_model.storage.model_file import load_run, read_about
 from dani_model.storage.shelf import KeptRun, Shelf
-from dani_model.storage.taught import Taught
+from dani_model.storage.taught import Taught, teachable
 from dani_model.training.run import Run, new_run
-from dani_model.training.trainer import Trainer, finish
+from dani_model.training.trainer import Trainer
+
+SAVE_EVERY = 15.0  # seconds of training that a crash can cost
 
 
 @dataclass
@@ -27,6 +29,7 @@ class Job:
     shelf: Shelf
     path: Path | None = None  # where the run is now, if it has been saved
     untaught: Taught = ()
+    problem: DaniError | None = None  # why the last attempt to keep it failed
     _writes: Path | None = None
 
     @property
@@ -41,11 +44,12 @@ class Job:
             self.untaught = ()
         return trainer
 
-    def complete(self, watch: Callable[[Run], None] | None = None) -> Run:
-        """Trains to the end of the plan. Keeping the result is a separate step, as it may fail."""
-        if not self.ready:
-            self.run = finish(self.trainer(), watch)
-        return self.run
+    def extend(self, trainer: Trainer, epochs: int) -> None:
+        """More epochs on a finished run make a new run, so that the one before can be restored."""
+        finished = trainer.done
+        trainer.extend(epochs)
+        if finished:
+            self.fork("trained")
 
     def fork(self, kind: str) -> None:
         """What happens from here on is a new run. What was saved so far stays as it is."""
@@ -58,7 +62,7 @@ class Job:
         if self.path and self.path != self._writes and self.path.parent == self._writes.parent:
             with suppress(OSError):
                 self.path.unlink()
-        self.run, self.path = run, self._writes
+        self.run, self.path, self.problem = run, self._writes, None
         return self.path
 
 
@@ -77,10 +81,27 @@ class Library:
 
     def fresh(self, choices: Choices) -> Job:
         """A new run. The settings not chosen take their defaults."""
+        if self.load and "model" not in choices:
+            choices = {**read_about(self.load).choices, **choices}
         choices = {"model": self.model, **choices}
         check_choices(choices)
         corpus, source = self.corpus()
         return Job(new_run(corpus, choices, source), self.shelf)
+
+    def resumed(self, choices: Choices) -> Job:
+        """The latest run, finished or not, with any `epochs` chosen added to its plan."""
+        if choices.keys() - {"epochs"}:
+            raise DaniError("A resumed run keeps its settings. Only --epochs goes with --resume.")
+        job = self.current(unfinished=True)
+        if choices:
+            trainer = job.trainer()
+            job.extend(trainer, check_choices(choices).epochs)
+            job.run = trainer.run()
+        return job
+
+    def _source(self) -> Source:
+        latest = next(self.shelf.runs(), None)
+        return self.source.completed(latest.about.source) if latest else self.source
 
     def corpus(self) -> tuple[Corpus, Source]:
         """As it is now, with everything that has been taught on it."""
@@ -88,8 +109,7 @@ class Library:
             saved = load_run(self.load, whole=False)
             corpus, source = saved.snapshot.corpus, replace(saved.source, fingerprint="")
         else:
-            latest = next(self.shelf.runs(), None)
-            source = self.source.completed(latest.about.source if latest else None).stamped()
+            source = self._source().stamped()
             corpus = source.read()
         return corpus.with_taught(self.taught()), source
 
@@ -106,7 +126,9 @@ class Library:
             if kept.about.finished or (unfinished and not kept.about.diverged)
         ]
         if not runs:
-            return self.fresh({})
+            # What a token is belongs to the data more than to the network, so it carries over from the other one.
+            other = next((kept.about.choices for kept in self.shelf.runs() if kept.about.finished), {})
+            return self.fresh({name: other[name] for name in ("tokens",) if name in other})
         choices, source = runs[0].about.choices, self.source.completed(runs[0].about.source)
         if source.is_like(runs[0].about.source):
             lineage = [
@@ -145,6 +167,41 @@ class Library:
     def taught(self) -> Taught:
         """All that a run of this library should know, including what a saved model came with."""
         return (read_about(self.load).taught if self.load else ()) + self.shelf.taught.read()
+
+    def restore(self, kept: KeptRun) -> None:
+        """Makes an earlier run the one in use."""
+        if self.load:
+            raise DaniError(
+                "--load names one model. To use this run instead, open its file: {file}", file=shown(kept.path)
+            )
+        if kept.about.diverged:
+            raise DaniError("That run diverged, so it cannot be the one in use.")
+        if not self.source.completed(kept.about.source).is_like(kept.about.source):
+            raise DaniError(
+                "The data has changed since that run. To look at it, open its file: {file}", file=shown(kept.path)
+            )
+        self.shelf.restore(kept)
+
+    def require_writable(self, path: Path, replace: bool) -> None:
+        """No output ever takes the place of a file that the model came from, even when asked to replace it."""
+        inputs = (*self._source().files(), self.load)
+        if path.exists() and any(file and file.exists() and file.samefile(path) for file in inputs):
+            raise DaniError("{file} is one of this model's own inputs. Choose another name.", file=shown(path))
+        if not replace:
+            require_free(path)
+
+    def attach(self, origin: Path | None = None) -> int:
+        """Adds what was taught on a file before it moved, or the exchanges in an exported file. Returns how many."""
+        if origin is None:
+            found = [exchange for shelf in self.orphans() for exchange in shelf.taught.read()]
+        else:
+            moved = Shelf.of(origin.resolve(), root=self.root).taught.read()
+            found = list(moved or (teachable(*exchange) for exchange in read(origin).exchanges))
+        if not found:
+            raise DaniError("No taught exchanges were found for this file. Name the path that it had before it moved.")
+        known = self.shelf.taught.read()
+        self.teach(*(exchange for exchange in found if exchange not in known))
+        return len(self.shelf.taught.read()) - len(known)
 
     def orphans(self) -> list[Shelf]:
         """Shelves with taught exchanges whose file is gone, and which this file has the name or contents of."""

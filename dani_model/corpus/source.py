@@ -37,10 +37,8 @@ class Source:
         """With the fingerprint of its files as they are now."""
         return replace(self, fingerprint="-".join(fingerprint(path) if path else "" for path in self.files()))
 
-    def completed(self, earlier: "Source | None") -> Self:
+    def completed(self, earlier: "Source") -> Self:
         """With the held-out files and reading options of an earlier run, where none are given."""
-        if earlier is None:
-            return self
         validation, test = (path if path and path.exists() else None for path in (earlier.validation, earlier.test))
         options = earlier.options if self.options == ReadOptions() else self.options
         return replace(self, validation=self.validation or validation, test=self.test or test, options=options)

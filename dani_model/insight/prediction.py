@@ -83,16 +83,14 @@ class Prediction:
             return self.reply.words[feature.place].text
         return self.reply.tokens[self.index - feature.place].text if feature.origin == "reply" else ""
 
-    def candidates(self, count: int, sampling: Sampling | None = None) -> list[Candidate]:
-        """The most probable tokens. The one explained is always among them, in the last place if need be."""
+    def candidates(self, count: int, sampling: Sampling | None = None, also: int | None = None) -> list[Candidate]:
+        """The most probable tokens. The one explained is always among them, and so is the one in column `also`."""
         logits = self.anatomy.logits
         order = np.argsort(-logits, kind="stable")
         chances = (sampling or self.reply.sampling).chances(logits)[order]
         before = chances.cumsum() - chances
-        own = int(np.flatnonzero(order == self.column)[0])
-        ranks = list(range(min(count, len(order))))
-        if own not in ranks:
-            ranks[-1:] = [own]
+        wanted = np.flatnonzero(np.isin(order, [self.column, self.column if also is None else also])).tolist()
+        ranks = sorted(list(dict.fromkeys([*wanted, *range(min(count, len(order)))]))[: max(count, len(wanted))])
         return [
             Candidate(
                 column=int(order[rank]),

@@ -20,6 +20,11 @@ def home() -> Path:
     return user_data_path("dani", appauthor=False)
 
 
+def typed_path(text: str) -> Path:
+    """As a user types it, or drags it in with quotes around it."""
+    return Path(os.path.expanduser(text.strip().strip("\"'")))  # noqa: PTH111 - Path's own raises for an unknown user
+
+
 def shown(path: Path) -> str:
     """A path that is safe to print."""
     return clean(str(path))

@@ -83,6 +83,14 @@ def _moment(snapshot: Snapshot) -> dict[str, int]:
     return {"step": snapshot.step, "tokens": len(vocabulary), "outputs": len(vocabulary.outputs), "taught": len(taught)}
 
 
+def is_model(path: Path) -> bool:
+    try:
+        read_about(path)
+    except DaniError:
+        return False
+    return True
+
+
 def read_about(path: Path) -> About:
     with open_archive(path) as archive:
         return _about(archive, path)

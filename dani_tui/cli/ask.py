@@ -1,0 +1,48 @@
+"""`dani ask`."""
+
+import sys
+from random import Random
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from dani_tui.cli import options
+from dani_tui.cli.output import print_json, remark
+from dani_tui.strings import t
+from dani_tui.strings.names import shorten
+
+if TYPE_CHECKING:
+    from dani_model.chat import Answer
+
+
+@click.command(help=t("Reply to a question, or to each line of standard input."))
+@click.argument("question", nargs=-1)
+@options.neural_only
+@options.sampling
+@click.option("--seed", type=int, metavar="N", help=t("Makes the random draws repeatable."))
+@options.naming
+@options.as_json
+def ask(question: tuple[str, ...], seed: int | None, **given: Any) -> None:
+    from dani_model.chat import answer
+    from dani_tui.cli.runs import ready
+
+    sampling, rng = options.sampling_of(given), Random(seed)
+    snapshot = ready(options.library_of(given)).snapshot
+    for text in [" ".join(question)] if question else sys.stdin or []:
+        replied = answer(snapshot, text, sampling, rng, neural_only=given["neural_only"])
+        if given["as_json"]:
+            print_json(replied.as_json())
+        else:
+            print(replied.text, flush=True)
+            _caveats(replied)
+
+
+def _caveats(answer: "Answer") -> None:
+    reply, nearest = answer.reply, [shorten(each.question, 60) for each in answer.familiarity.nearest if each.question]
+    parts = [t("From the catalog, not the network.")] * (answer.catalog is not None)
+    parts += [t("Too long: {count:,} tokens were left unread.", count=reply.cut)] * bool(reply.cut)
+    parts += [t("Unknown: {words}.", words=shorten(", ".join(reply.unknown_words), 60))] * bool(reply.unknown_words)
+    if not answer.familiar:
+        parts += [t("This is a guess.")] + [t("The nearest it knows: ") + " · ".join(nearest)] * bool(nearest)
+    if parts:
+        remark(f"({' '.join(parts)})")

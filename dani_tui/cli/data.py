@@ -1,0 +1,27 @@
+"""`dani data`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from dani_model.corpus.readers import read
+from dani_tui.cli import options
+from dani_tui.cli.output import print_json, remark
+from dani_tui.strings import t
+
+
+@click.command(help=t("Show a file as Dani reads it."))
+@click.argument("file", type=options.FILE)
+@options.reading
+@options.language
+@options.as_json
+def data(file: Path, as_json: bool, **given: Any) -> None:
+    reading = read(file, options.read_options(given))
+    if as_json:
+        print_json(*(exchange._asdict() for exchange in reading.exchanges))
+    else:
+        print("\n".join(" → ".join(filter(None, exchange)) for exchange in reading.exchanges), flush=True)
+    remark(t("{count:,} examples, read as {format}.", count=len(reading.exchanges), format=reading.format))
+    for note in reading.notes:
+        remark(note)

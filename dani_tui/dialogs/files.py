@@ -1,0 +1,42 @@
+"""Choosing a data file or a saved model."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+
+from dani_model.corpus.readers import SUFFIXES
+from dani_model.storage.files import shown, typed_path
+from dani_model.text import clean, fold
+from dani_tui.dialogs.picker import Item, Picker
+from dani_tui.strings import number, t
+
+
+def file_picker(chosen: Callable[[Path], object], suffixes: tuple[str, ...] = (*SUFFIXES, ".npz")) -> Picker:
+    """What is typed is a path: its folder is listed, and its last part narrows the list."""
+
+    def items(typed: str) -> list[Item]:
+        path = typed_path(typed)
+        folder, begun = (path, "") if not typed.strip() or typed.endswith(("/", os.sep)) else (path.parent, path.name)
+        try:
+            entries = sorted(os.scandir(folder), key=lambda entry: (not entry.is_dir(), fold(entry.name)))
+        except (OSError, ValueError):
+            return []
+        found = [] if begun else [enter(folder.resolve().parent, "..")]
+        for entry in entries:
+            name = clean(entry.name)
+            if fold(begun) not in fold(name) or (name.startswith(".") and not begun.startswith(".")):
+                continue
+            if entry.is_dir():
+                found.append(enter(folder / entry.name, name))
+            elif entry.is_file() and (name.lower().endswith(suffixes) or name == begun):
+                found.append(offer(folder / entry.name, name, entry.stat().st_size))
+        return sorted(found, key=lambda item: item.title != begun)
+
+    def enter(folder: Path, name: str) -> Item:
+        return Item(name + os.sep, "", lambda: picker.entry.fill(shown(folder).rstrip(os.sep) + os.sep), stays=True)
+
+    def offer(file: Path, name: str, size: int) -> Item:
+        return Item(name, number(-(-size // 1000)) + " kB", lambda: chosen(file))
+
+    picker = Picker(t("Open your data, or a saved model"), t("Type a name or a path"), items)
+    return picker

@@ -1,0 +1,91 @@
+"""Help for the pane in focus, every key, and the glossary."""
+
+import tomllib
+
+from textual.app import ComposeResult
+
+from dani_model.resources import DATA
+from dani_tui.actions import ACTIONS
+from dani_tui.dialogs.dialog import Dialog
+from dani_tui.drawing.ink import ink
+from dani_tui.drawing.layout import Lines, cell, line, spread, tabs, wrap
+from dani_tui.strings import language, say, t
+from dani_tui.widgets.pane import Pane
+from dani_tui.widgets.sheet import Drawing, Key, direction
+
+SECTIONS = ("pane", "keys", "glossary")
+
+
+def glossary() -> list[tuple[str, str]]:
+    entries = tomllib.loads((DATA / "glossary.toml").read_text(encoding="utf-8"))["term"]
+    return [tuple(entry[language()]) for entry in entries]
+
+
+class HelpText(Pane):
+    def __init__(self, about: Pane | None) -> None:
+        super().__init__()
+        self.remove_class("framed")
+        self._about, self._section = about, "pane" if about else "keys"
+
+    def title(self) -> str:
+        return ""
+
+    def state(self) -> object:
+        return self._section
+
+    def draw(self, width: int, height: int) -> Drawing:
+        titles = [
+            ("pane", say(self._about.TITLE) if self._about else "Dani"),
+            ("keys", t("Keys and commands")),
+            ("glossary", t("Glossary")),
+        ]
+        lines = {"pane": self._pane, "keys": _actions, "glossary": _terms}[self._section](width)
+        return Drawing(lines, [tabs(titles, self._section, width, "section"), line()])
+
+    def _pane(self, width: int) -> Lines:
+        if self._about is None:
+            return _terms(width)
+        text = self._about.help()
+        keys = [line(cell((key.cap, ink.key), 10), key.hint) for key in self._about.shortcuts() if key.cap]
+        scroll = line(cell((t("PgUp PgDn"), ink.key), 10), t("scroll"))
+        return [*wrap(text, width), line(), *keys, scroll, line(), *_terms(width, within=text)]
+
+    def shortcuts(self) -> list[Key]:
+        return [Key("left right tab", "", "", self._turn)]
+
+    def _turn(self, key: str) -> None:
+        self.picked("section", SECTIONS[(SECTIONS.index(self._section) + direction(key)) % len(SECTIONS)])
+
+    def picked(self, kind: str, *what: str) -> None:
+        self._section = what[0]
+        self.rewind()
+
+
+def _actions(width: int) -> Lines:
+    listed = [action for action in ACTIONS.values() if action.cap or action.command]
+    return [
+        spread(
+            line(cell((action.cap, ink.key), 6), say(action.title)),
+            (action.command and f"/{action.command}", ink.muted),
+            width,
+        )
+        for action in listed
+    ]
+
+
+def _terms(width: int, within: str | None = None) -> Lines:
+    """All of the glossary, or the terms that a text uses."""
+    terms = [(term, meaning) for term, meaning in glossary() if within is None or term.lower() in within.lower()]
+    return [each for term, meaning in terms for each in wrap((meaning, ink.muted), width, cell((term, ink.strong), 21))]
+
+
+class Help(Dialog):
+    DEFAULT_CSS = "Help > .framed { height: 32 !important; width: 90 !important; } Help HelpText { height: 1fr; }"
+    BINDINGS = [("f1", "close")]  # noqa: RUF012
+
+    def __init__(self, about: Pane | None) -> None:
+        super().__init__()
+        self._about = about
+
+    def compose(self) -> ComposeResult:
+        yield self.framed(t("Help"), t("←→ section · ↑↓ scroll · Esc closes"), HelpText(self._about))

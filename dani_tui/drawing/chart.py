@@ -1,0 +1,119 @@
+"""Line charts in braille dots. A frame takes a millisecond or two however long the curves, so typing never waits."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+import numpy as np
+from rich.style import Style
+
+from dani_model.arrays import Floats, Ints
+from dani_tui.drawing.ink import ink
+from dani_tui.drawing.layout import Lines, cell, line
+from dani_tui.strings import number
+
+GUTTER = 6  # the columns left of the plot: the labels and the axis
+SPIKE = 2.5  # times the mean of its column
+_DOT_BITS = np.array([[0x01, 0x08], [0x02, 0x10], [0x04, 0x20], [0x40, 0x80]])
+
+
+class Canvas:
+    """Two dots across and four down in each cell, with dot (0, 0) at the top left."""
+
+    def __init__(self, width: int, height: int) -> None:
+        self.width, self.height = width, height
+        self.cells = [[(" ", Style.null())] * width for _ in range(height)]
+        self._bits = np.zeros((height, width), int)
+
+    def dots(self, on: np.ndarray, style: Style) -> None:
+        """Adds the dots that are set in a (4 × height, 2 × width) mask. A cell takes the style drawn last."""
+        bits = np.einsum("yjxi,ji->yx", on.reshape(self.height, 4, self.width, 2), _DOT_BITS)
+        self._bits |= bits
+        for y, x in np.argwhere(bits).tolist():
+            self.cells[y][x] = (chr(0x2800 + self._bits[y, x]), style)
+
+    def lines(self) -> Lines:
+        return [
+            line(*(("".join(glyph for glyph, _ in run), style) for style, run in groupby(row, lambda each: each[1])))
+            for row in self.cells
+        ]
+
+
+@dataclass(frozen=True)
+class Curve:
+    xs: Floats | Ints  # rising
+    ys: Floats
+    style: Style
+    dashed: bool = False  # it takes every other cell, so a curve drawn before it shows through
+
+
+def thinned(xs: Floats | Ints, ys: Floats, columns: int, span: float) -> tuple[Floats, Floats]:
+    """The mean and the highest value in each column, so that no spike is lost. NaN where the curve is not."""
+    places = np.asarray(xs) * ((columns - 1) / span)
+    starts = np.unique(np.searchsorted(places, np.arange(columns) - 0.5))
+    starts = starts[starts < len(ys)]
+    at = np.rint(places[starts]).astype(int).clip(0, columns - 1)
+    means = np.add.reduceat(ys, starts, dtype=np.float64) / np.diff(starts, append=len(ys))
+    mean = np.interp(np.arange(columns), at, means, left=np.nan, right=np.nan)
+    high = mean.copy()
+    high[at] = np.maximum.reduceat(ys, starts)
+    return mean, high
+
+
+def chart(
+    curves: Sequence[Curve],
+    width: int,
+    height: int,
+    span: float,
+    x_label: Callable[[float], str],
+    *,
+    log: bool = False,
+    shares: bool = False,
+    cursor: float | None = None,
+) -> Lines:
+    """`height` lines, the last being the x axis, which runs from 0 to `span`. With `shares`, y runs from 0 to 100 %."""
+    canvas, span = Canvas(max(2, width - GUTTER), max(1, height - 1)), max(span, 1e-9)
+    columns, rows = 2 * canvas.width, 4 * canvas.height
+    drawn = [(curve, *thinned(curve.xs, curve.ys, columns, span)) for curve in curves if len(curve.ys)]
+    top = 1.0 if shares else max([float(np.nanmax(high)) for *_, high in drawn] + [1e-3])
+    bottom = min([float(np.nanmin(mean)) for _, mean, _ in drawn] + [top / 2]) if log else 0.0
+    bottom = max(bottom, top / 1e5) if log else bottom
+
+    def dot_rows(values: Floats) -> Floats:
+        if log:
+            values = np.log(values.clip(bottom) / bottom) / math.log(top / bottom) * top
+        from_top: Floats = np.rint((1 - values / top) * (rows - 1))
+        return from_top
+
+    if cursor is not None:
+        for cells in canvas.cells:
+            cells[min(canvas.width - 1, int(cursor / span * (columns - 1) / 2 + 0.25))] = ("┊", ink.warning)
+    ys = np.arange(rows)[:, None]
+    for _, mean, high in drawn:  # a spike is a faint dot above the curve
+        canvas.dots((ys == dot_rows(high)) & (high > SPIKE * mean), ink.muted)
+    for curve, mean, _ in drawn:
+        here = dot_rows(mean)
+        before = np.concatenate([here[:1], here[:-1]])
+        on = (ys >= np.fmin(here, before + 1)) & (ys <= np.fmax(here, before - 1)) & ~np.isnan(here)
+        canvas.dots(on & (np.arange(columns) % 4 < 2) if curve.dashed else on, curve.style)
+
+    lines = []
+    for y, plotted in enumerate(canvas.lines()):
+        share = 1 - y / max(1, canvas.height - 1)
+        value = bottom * (top / bottom) ** share if log else top * share
+        ticked = y in (0, canvas.height - 1) or (y % 2 == 0 and y < canvas.height - 2)
+        label = number(
+            value, ".0%" if shares else ".0f" if value >= 10 or not value else ".2g" if value >= 0.01 else ".0e"
+        )
+        axis = ("┤" if ticked else "│", ink.faint)
+        lines.append(line(cell((label if ticked else "", ink.muted), GUTTER - 1, right=True), axis, plotted))
+    first, middle, last = (x_label(span * share) for share in (0, 0.5, 1))
+    half = (canvas.width - len(middle)) // 2
+    if half <= max(len(first), len(last)):
+        middle, half = "", canvas.width - len(last)
+    rules = [
+        ("─" * max(0, size), ink.faint) for size in (half - len(first), canvas.width - half - len(middle) - len(last))
+    ]
+    labels = [(each, ink.muted) for each in (first, middle, last)]
+    return [*lines, line(("└".rjust(GUTTER), ink.faint), labels[0], rules[0], labels[1], rules[1], labels[2])]

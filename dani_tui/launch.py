@@ -1,0 +1,49 @@
+"""Running the app in a real terminal."""
+
+import asyncio
+import gc
+import os
+import signal
+import sys
+
+from dani_model.library import Library
+from dani_model.messages import Note
+from dani_model.sampling import Sampling
+from dani_model.settings import Choices
+from dani_tui.preferences import read_preferences
+
+
+def launch(
+    library: Library, choices: Choices | None, sampling: Sampling, neural_only: bool, lesson: str | None
+) -> list[str]:
+    """Returns the errors that the user has not seen yet."""
+    if sys.platform != "win32":  # whose driver turns the kitty keyboard on regardless
+        os.environ.setdefault("TEXTUAL_DISABLE_KITTY_KEY", "1")  # with it, iTerm2 loses dead-key accents
+    gc.disable()  # collecting during the imports would find nothing, and cost a tenth of the start
+    from dani_tui.app import DaniApp
+
+    preferences = read_preferences()
+    app = DaniApp(library, choices, "light" if preferences.get("theme") == "light" else "dark")
+    app.session.sampling, app.session.neural_only = sampling, neural_only
+    if lesson:
+        app.at_start.append(lambda: app.do("lesson", lesson))
+    elif not preferences.get("lessons"):
+        app.session.tell(Note("New here? /lesson starts a three-minute lesson."), action="lesson")
+    gc.freeze()
+    gc.enable()
+    sys.setswitchinterval(0.001)  # a key waits at most this long for a busy thread
+
+    async def run() -> None:
+        loop = asyncio.get_running_loop()
+        for name in ("SIGTERM", "SIGHUP", "SIGINT"):
+            if hasattr(signal, name):
+                signal.signal(getattr(signal, name), lambda *_: loop.call_soon_threadsafe(app.do, "quit"))
+        await app.run_async()
+
+    try:
+        asyncio.run(run())
+    finally:
+        app.close()
+    if app.return_code and not app.parting:
+        raise SystemExit(app.return_code)
+    return app.parting

@@ -1,0 +1,40 @@
+"""What the training thread publishes."""
+
+from dataclasses import dataclass
+
+from dani_model.comparison import SideEffects
+from dani_model.corpus.exchange import Exchange
+from dani_model.generation import Reply
+from dani_model.library import Library
+from dani_model.training.run import Run
+
+
+@dataclass(frozen=True, eq=False)
+class Teaching:
+    exchange: Exchange
+    probabilities: tuple[float, ...] = ()  # of the whole answer, as the drill goes on
+    said: str | None = None  # the network's reply once it is over
+    effects: SideEffects | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Status:
+    library: Library
+    run: Run | None = None  # without the optimizer's memory
+    serial: int = 0  # rises whenever another run takes this one's place
+    opening: bool = True
+    attempted: Library | None = None  # the last one that failed to open
+    paused: bool = False
+    slow: bool = False
+    tokens_per_second: float = 0.0
+    seconds_left: float | None = None
+    sample: Reply | None = None
+    teaching: Teaching | None = None
+
+    @property
+    def unfinished(self) -> bool:
+        return self.run is not None and not self.run.finished and not self.run.diverged
+
+    @property
+    def training(self) -> bool:
+        return self.unfinished and not self.paused

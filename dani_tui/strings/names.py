@@ -1,0 +1,68 @@
+"""What the interface calls the model's things."""
+
+from dani_model.messages import Note
+from dani_tui.strings import number, say, t
+
+_NAMES = {
+    "classic": Note("classic"),
+    "transformer": Note("transformer"),
+    "copied": Note("copied"),
+    "stitched": Note("stitched"),
+    "new": Note("new"),
+    "train": Note("training"),
+    "validation": Note("validation"),
+    "test": Note("test"),
+    "taught": Note("taught"),
+    "words": Note("words"),
+    "letters": Note("letters"),
+    "model": Note("network"),
+    "epochs": Note("epochs"),
+    "rate": Note("rate"),
+    "batch": Note("batch"),
+    "optimizer": Note("optimizer"),
+    "weight_decay": Note("weight decay"),
+    "seed": Note("seed"),
+    "window": Note("window"),
+    "hidden": Note("hidden"),
+    "layers": Note("layers"),
+    "width": Note("width"),
+    "heads": Note("heads"),
+    "vocabulary": Note("vocabulary"),
+    "context": Note("context"),
+}
+
+
+def name(word: str) -> str:
+    """A network, a split, a provenance or a setting."""
+    return say(_NAMES[word]) if word in _NAMES else word.replace("_", " ")
+
+
+def token_name(text: str) -> str:
+    """A token that would otherwise be invisible, or look like markup."""
+    if text in ("", "<end>"):
+        return t("‹end›")
+    return t("‹unknown›") if text == "<unknown>" else text.replace(" ", "␣")
+
+
+def quoted(text: str) -> str:
+    """A token within a sentence."""
+    shown = token_name(text)
+    return shown if text in ("", "<end>", "<unknown>") else t("“{text}”", text=shorten(shown, 24))
+
+
+def shorten(text: str, most: int) -> str:
+    return text if len(text) <= most else text[: most - 1] + "…"
+
+
+def epoch_name(epoch: float) -> str:
+    return t("epoch {epoch}", epoch=epoch_number(epoch))
+
+
+def epoch_number(epoch: float) -> str:
+    return number(round(epoch, 3 if epoch < 0.1 else 2 if epoch < 1 else 1 if epoch < 100 else 0), ".7g")
+
+
+def duration(seconds: float) -> str:
+    if seconds < 90:
+        return f"{seconds:.0f} s"
+    return f"{seconds / 60:.0f} min" if seconds < 5400 else number(seconds / 3600, ".1f") + " h"

@@ -1,0 +1,78 @@
+"""Where each head looked, and the prediction as it stood after each layer."""
+
+import numpy as np
+from rich.text import Text
+
+from dani_model.arrays import Floats
+from dani_model.insight.prediction import Prediction
+from dani_tui.drawing.ink import ink
+from dani_tui.drawing.layout import Lines, beside, cell, joined, line, pick, row, wrap
+from dani_tui.drawing.marks import probability_bar, signed
+from dani_tui.strings import number, percent, t
+from dani_tui.strings.names import quoted, shorten, token_name
+
+LAYERS = 34
+
+
+def attention_view(prediction: Prediction, current: int, width: int) -> tuple[Lines, int]:
+    """`current` counts the heads through all layers. Returns the lines, and which of them is that head's."""
+    attention, network = prediction.anatomy.attention, prediction.snapshot.network
+    assert attention is not None
+    patterns, heads = attention.reshape(-1, attention.shape[-1]), network.heads
+    words = [
+        "▹" if feature.origin == "start" else shorten(token_name(prediction.feature_text(feature)), 12)
+        for feature in prediction.anatomy.features
+    ]
+    looked = int(patterns[current].argmax())
+    sentence = t(
+        "To choose {token}, head {head} gives {share} of its attention to {word}.",
+        token=quoted(prediction.text),
+        head=network.units[heads[current]],
+        share=percent(float(patterns[current][looked])),
+        word=t("the start of the reply") if words[looked] == "▹" else quoted(words[looked]),
+    )
+    opening = wrap(sentence, width)
+    room = width - LAYERS - 3 if width > 104 else width
+    table = [
+        line(
+            (
+                cell(f"  {t('Head')}", 8).plain + t("adds").rjust(6) + "  " + t("Where it looks (▹ starts the reply)"),
+                ink.accent,
+            )
+        )
+    ]
+    for head, (unit, pattern) in enumerate(zip(heads, patterns, strict=True)):
+        adds = (
+            cell(("×", ink.bad), 6, right=True)
+            if unit in prediction.reply.silenced
+            else signed(prediction.contributions[unit], 6)
+        )
+        label = row(line(cell(network.units[unit], 6), adds), head == current, 14)
+        table.append(pick(line(label, "  ", _pattern(words, pattern, room - 16)), "head", unit))
+    return opening + beside([table, _by_layer(prediction)], width), len(opening) + 1 + current
+
+
+def _pattern(words: list[str], weights: Floats, width: int) -> Text:
+    """The words in order, with the most attended given its share. Of too many, the least attended give way."""
+    order = np.argsort(-weights, kind="stable")
+    lengths = np.array([len(word) + 1 for word in words])
+    if lengths.sum() > width - 6:
+        order = order[: max(1, int(np.searchsorted((lengths[order] + 2).cumsum(), width - 8)))]
+    parts, previous = [], -1
+    for place in sorted(order.tolist()):
+        parts += [line(("…", ink.faint))] * (place > previous + 1)
+        parts.append(line((words[place], ink.glow(float(weights[place]), strongest=place == order[0]))))
+        previous = place
+    share = cell((number(float(weights[order[0]]), ".0%"), ink.muted), 6, right=True)
+    return line(cell(joined(parts, " "), min(width - 6, int(lengths.sum()))), share)
+
+
+def _by_layer(prediction: Prediction) -> Lines:
+    lines = [line((t("After each layer"), ink.accent))]
+    for layer, (favourite, its_share, share) in enumerate(prediction.by_layer()):
+        stage = t("layer {number}", number=layer) if layer else "embedding"
+        lines.append(line(cell(stage, 10), cell(token_name(prediction.text), 8), probability_bar(share, LAYERS - 18)))
+        if favourite != prediction.text:
+            leader = t("{token} leads, {share}", token=quoted(favourite), share=percent(its_share))
+            lines.append(line(" " * 4, cell((leader, ink.muted), LAYERS - 4)))
+    return lines

@@ -1,0 +1,55 @@
+"""Which words mattered."""
+
+from dani_model.insight.prediction import Prediction
+from dani_model.insight.removal import WordEffect
+from dani_tui.drawing.ink import ink
+from dani_tui.drawing.layout import Lines, beside, cell, line, wrap
+from dani_tui.drawing.marks import signed, signed_bar
+from dani_tui.strings import percent, t
+from dani_tui.strings.names import quoted, token_name
+
+
+def removal_view(prediction: Prediction, effects: list[WordEffect], width: int) -> Lines:
+    token, share = quoted(prediction.text), percent(prediction.probability)
+    if not effects:
+        return wrap(t("Nothing came before {token}, so there is no word to take away.", token=token), width)
+    top = max(effects, key=lambda each: each.effect)
+    if top.effect < 0.01:
+        sentence = t(
+            "No one word is needed: {token} keeps about {share} whichever is taken away.", token=token, share=share
+        )
+    else:
+        sentence = t(
+            "{word} matters most: without it, {token} falls from {share} to {without}.",
+            word=quoted(top.text),
+            token=token,
+            share=share,
+            without=percent(top.without),
+        )
+    scale = max(0.05, *(abs(each.effect) for each in effects))
+    column = min(width, 60) if width < 72 else min(60, (width - 3) // 2)
+    asked, said = ([each for each in effects if bool(each.back) == in_reply] for in_reply in (False, True))
+    tables = [_table(t("Question"), asked, scale, column), _table(t("Reply so far"), said[::-1], scale, column)]
+    return wrap(sentence, width) + beside(tables, width)
+
+
+def _table(title: str, effects: list[WordEffect], scale: float, width: int) -> Lines:
+    if not effects:
+        return []
+    label = 14 if width > 44 else 11
+    titles = cell((t("without"), ink.accent), 8, right=True), cell((t("lost"), ink.accent), 8, right=True)
+    lines = [line(cell((title, ink.accent), label), *titles)]
+    for each in effects:
+        text = f"−{each.back} {token_name(each.text)}" if each.back else each.text
+        name = cell(text if each.known else (f"{text} ?", ink.warning), label)
+        lost = signed(100 * each.effect, 8, "+.1f")
+        lines.append(
+            line(
+                name,
+                cell(percent(each.without), 8, right=True),
+                lost,
+                " ",
+                signed_bar(each.effect, scale, width - label - 17),
+            )
+        )
+    return lines

@@ -1,0 +1,50 @@
+"""A question and a reply as text: unknown words marked, tokens shaded by probability."""
+
+from rich.style import Style
+from rich.text import Text
+
+from dani_model.generation import Reply
+from dani_model.insight.prediction import Prediction
+from dani_model.vocabulary import END
+from dani_tui.drawing.ink import ink
+from dani_tui.drawing.layout import line, pick
+from dani_tui.strings import t
+from dani_tui.strings.names import shorten
+
+END_MARK = "∎"
+LONGEST_QUESTION = 400  # characters shown
+
+
+def question_text(reply: Reply) -> Text:
+    text = line(shorten(reply.question, LONGEST_QUESTION))
+    position = 0
+    for word in reply.words:
+        if (start := text.plain.find(word.text, position)) < 0:
+            break
+        position = start + len(word.text)
+        if not word.known:
+            text.stylize(ink.warning + Style(underline=True), start, position)
+    return text
+
+
+def reply_text(
+    reply: Reply, selected: int | None = None, shown: int | None = None, link: tuple[str | int, ...] = ()
+) -> Text:
+    """A click on a token picks (*link, its index)."""
+    text = line()
+    for index, token in enumerate(reply.tokens[:shown]):
+        style = ink.selected if index == selected else ink.shade(token.probability)
+        piece = line((END_MARK if token.id == END else token.text, style))
+        text.append(" " * (token.spaced or (token.id == END and index > 0)))
+        text.append(pick(piece, *link, index) if link else piece)
+    if not reply.ended and shown is None:
+        text.append(" …", ink.muted)
+    return text
+
+
+def context_phrase(prediction: Prediction, most: int) -> str:
+    """What came just before the token, in at most about that many characters."""
+    before = "".join(" " * token.spaced + token.text for token in prediction.reply.tokens[: prediction.index]).strip()
+    if not before:
+        return t("to begin the reply")
+    return t("after “{text}”", text=before if len(before) <= most else "…" + before[-most + 1 :])

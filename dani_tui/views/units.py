@@ -1,0 +1,99 @@
+"""The units behind a token, and a card for one of them."""
+
+import numpy as np
+from rich.style import Style
+from rich.text import Text
+
+from dani_model.insight.prediction import Prediction
+from dani_model.insight.units import Context, UnitCard
+from dani_tui.drawing.ink import ink
+from dani_tui.drawing.layout import Lines, beside, cell, joined, line, pick, row, window, wrap
+from dani_tui.drawing.marks import signed
+from dani_tui.strings import number, percent, t
+from dani_tui.strings.names import quoted, token_name
+from dani_tui.views.features import feature_label
+from dani_tui.views.sums import term, total
+
+INPUTS = 21
+
+
+def ranked_units(prediction: Prediction) -> list[int]:
+    return [int(unit) for unit in np.argsort(-np.abs(prediction.contributions), kind="stable")]
+
+
+def units_view(
+    prediction: Prediction, unsilenced: Prediction, unit: int, card: UnitCard | None, width: int, height: int
+) -> Lines:
+    """The list keeps its order while units are silenced, and the card shows the unit as it is when it speaks."""
+    name, token = prediction.snapshot.network.units[unit], quoted(prediction.text)
+    if prediction is unsilenced:
+        sentence = t(
+            "{unit} adds {value:+.2f} to the score of {token}. Press Enter to silence it.",
+            unit=name,
+            value=float(prediction.contributions[unit]),
+            token=token,
+        )
+    else:
+        sentence = t(
+            "With {count} silenced, {token} goes from {before} to {after}. Esc undoes it.",
+            count=len(prediction.reply.silenced),
+            token=token,
+            before=percent(unsilenced.probability),
+            after=percent(prediction.probability),
+        )
+    opening = wrap(sentence, width)
+    listed = _list(prediction, ranked_units(unsilenced), unit, max(3, height - len(opening) - 2))
+    inputs = _inputs(unsilenced, unit)
+    room = width - listed[0].cell_len - 3
+    if room - INPUTS - 3 >= 40:
+        room -= (INPUTS + 3) * bool(inputs)
+        return opening + beside([listed, inputs, _card(card, room)], width)
+    return opening + beside([listed, _card(card, room if room >= 34 else width), inputs], width)
+
+
+def _list(prediction: Prediction, order: list[int], current: int, rows: int) -> Lines:
+    names, activations = prediction.snapshot.network.units, prediction.anatomy.activations
+    label = max(6, *map(len, names))
+    titles = (cell((title, ink.accent), 7, right=True) for title in (t("activ."), t("adds")))
+    lines = [line(cell((f"  {t('Unit')}", ink.accent), label + 2), *titles)]
+    for place in window(len(order), order.index(current), rows):
+        unit = order[place]
+        values = line(signed(activations[unit]), signed(prediction.contributions[unit]))
+        text = line(
+            cell(names[unit], label),
+            cell((t("× silenced"), ink.bad), 14, right=True) if unit in prediction.reply.silenced else values,
+        )
+        lines.append(pick(row(text, unit == current, label + 16), "unit", unit))
+    return [*lines, total(t("score"), prediction.logit, label + 9)]
+
+
+def _inputs(prediction: Prediction, unit: int) -> Lines:
+    parts = prediction.anatomy.unit_inputs
+    if parts is None:
+        return []
+    labels = [feature_label(prediction, feature) for feature in prediction.anatomy.features] + [t("bias")]
+    summed, activation = float(parts[:, unit].sum()), float(prediction.anatomy.activations[unit])
+    return [
+        line((f"tanh({number(summed, '+.2f')}) = {number(activation, '+.2f')}", ink.accent)),
+        *(term(label, float(value), 1, 0, INPUTS - 7) for label, value in zip(labels, parts[:, unit], strict=True)),
+    ]
+
+
+def _card(card: UnitCard | None, width: int) -> Lines:
+    if card is None:
+        return [line((t("Reading the training data…"), ink.muted))]
+    lines = []
+    for title, pushes in ((t("Pushes up"), card.raises), (t("Pushes down"), card.lowers)):
+        tokens = [line(token_name(text), " ", (number(value, "+.1f"), ink.signed(value))) for text, value in pushes]
+        lines += wrap(joined(tokens, "  "), width, cell((title, ink.accent), 12))
+    for title, contexts in ((t("Highest in training"), card.highest), (t("Lowest in training"), card.lowest)):
+        lines += [line((title, ink.accent)), *(_context(each, width) for each in contexts)]
+    return lines
+
+
+def _context(context: Context, width: int) -> Text:
+    following = token_name(context.following)
+    room = max(4, min(28, width // 2 - len(following)))
+    before = context.before if len(context.before) <= room else "…" + context.before[-room + 1 :]
+    said = line(before, " " * bool(before), (following, ink.strong + Style(underline=True)))
+    return cell(line(signed(context.activation, 5), " ", said, (f"  {context.question}", ink.muted)), width)

@@ -1,0 +1,41 @@
+"""A line to type in."""
+
+from textual import events
+from textual.widgets import Input
+
+from dani_model.text import clean, has_controls
+from dani_tui.strings import t
+from dani_tui.widgets.pane import Pane
+
+MOST_CHARACTERS = 40_000
+
+
+class Entry(Input):
+    """With a pane, it offers each key to that pane first, and stands for it when it has the focus."""
+
+    def __init__(self, value: str = "", placeholder: str = "", pane: Pane | None = None, id: str | None = None) -> None:
+        super().__init__(value, placeholder, id=id, compact=True, select_on_focus=pane is None)
+        self.pane = pane
+        self.cursor_blink = False  # blinking would be the only work of an idle app
+
+    def on_key(self, event: events.Key) -> None:
+        if has_controls(event.character or "") and event.is_printable:
+            event.prevent_default()
+        elif self.pane and not event.is_printable and self.pane.press(event.key):
+            event.stop()
+            event.prevent_default()
+
+    def on_paste(self, event: events.Paste) -> None:
+        """Keeps every line of it, and nothing that a terminal would obey."""
+        event.stop()
+        event.prevent_default()
+        if len(self.value) + len(event.text) > MOST_CHARACTERS:
+            self.notify(
+                t("That is too long to paste: the limit is {limit:,} characters.", limit=MOST_CHARACTERS), markup=False
+            )
+        else:
+            self.replace(clean(event.text), *self.selection)
+
+    def fill(self, text: str) -> None:
+        self.value = text
+        self.cursor_position = len(text)
