@@ -16,6 +16,8 @@ class Failure:
     expected: str
     generated: str
     first_wrong: int  # an index into the tokens of the greedy reply; the token that ends it, when it stops too soon
+    expected_span: tuple[int, int]  # the characters of the token that was due there; none, for the end of the reply
+    generated_span: tuple[int, int]  # and of the token that it wrote instead
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ from dani_model.networks.batch import Batch
 from dani_model.networks.loss import Forced, teacher_force
 from dani_model.report.card import Failure
 from dani_model.report.figures import first_tokens, flawless
+from dani_model.tokenizer import Tokenizer, bare
 from dani_model.training.snapshots import Snapshot
 
 PIECE_TOKENS = 4000
@@ -46,7 +47,22 @@ def failures(snapshot: Snapshot, scores: Scores) -> tuple[Failure, ...]:
     ranked_first = np.split(scores.forced.right, np.flatnonzero(first_tokens(scores.forced))[1:])
     slips = (min(_cap(snapshot) - 1, int(np.append(tokens, False).argmin())) for tokens in ranked_first)
     rows = zip(scores.right, scores.exchanges, scores.generated, slips, strict=False)  # plain text has none
-    return tuple(Failure(*exchange, generated, slip) for right, exchange, generated, slip in rows if not right)
+    tokenizer = snapshot.vocabulary.tokenizer
+    return tuple(
+        _failure(tokenizer, exchange, generated, slip) for right, exchange, generated, slip in rows if not right
+    )
+
+
+def _failure(tokenizer: Tokenizer, exchange: Exchange, generated: str, slip: int) -> Failure:
+    agreed = len(tokenizer.join(tokenizer.split_reply(exchange.answer)[:slip]))
+
+    def span(text: str) -> tuple[int, int]:
+        for token in tokenizer.split_reply(text[agreed:])[:1]:
+            start = text.index(bare(token), agreed)
+            return start, start + len(bare(token))
+        return len(text), len(text)
+
+    return Failure(*exchange, generated, slip, span(exchange.answer), span(generated))
 
 
 def _cap(snapshot: Snapshot) -> int:

@@ -1,0 +1,5 @@
+"""`dani export`."""
+
+import click
+
+export = click.Command("export")

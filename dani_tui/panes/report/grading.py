@@ -1,0 +1,62 @@
+"""Which weights the Report screen describes, and the work of scoring them."""
+
+from dataclasses import dataclass
+
+from dani_model.report import Report, SplitReport, report
+from dani_model.training.run import Run
+from dani_tui.state.background import Background, Post, Result
+from dani_tui.state.session import Session
+
+
+@dataclass(frozen=True, eq=False)
+class Graded:
+    run: Run
+    card: Report
+
+
+class Grading:
+    """A report is made for each new model, when training ends, and on request: never while the steps go by."""
+
+    def __init__(self, post: Post) -> None:
+        self.graded: Graded | None = None  # stays in sight while a later moment of the same model is scored
+        self.chosen: str | None = None  # the split that the user picked
+        self._work: Background[Graded] = Background(post)
+        self._model: tuple[Session, int] | None = None
+        self._step: int | None = None  # the last that was asked for
+
+    @property
+    def result(self) -> Result[Graded]:
+        return self._work.result
+
+    def follow(self, session: Session) -> None:
+        """Called by a pane in sight, whenever anything changes."""
+        status = session.status
+        if self._model != (session, status.serial):
+            self._work.cancel()
+            self._model, self._step, self.graded = (session, status.serial), None, None
+        if status.run and (self._step is None or not status.unfinished) and self._step != status.run.snapshot.step:
+            self.refresh(status.run)
+        self.graded = self.result.value or self.graded
+
+    def refresh(self, run: Run) -> None:
+        self._step = run.snapshot.step
+        self._work.want((self._step, run.diverged), lambda progress: Graded(run, report(run, progress=progress)))
+
+    def cancel(self) -> bool:
+        busy = self._work.busy
+        if busy:
+            self._work.cancel()
+        return busy
+
+    def put_off(self) -> None:
+        """Stops any work until the screen is next in sight."""
+        if self.cancel():
+            self._step = None
+
+    def split(self, card: Report) -> SplitReport:
+        return card.splits.get(self.chosen or "") or card.headline or card.splits["train"]
+
+    def held_out(self, card: Report) -> SplitReport:
+        """The same, but training only when there is no other."""
+        split = self.split(card)
+        return card.headline or split if split.name == "train" else split

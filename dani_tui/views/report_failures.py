@@ -1,0 +1,76 @@
+"""The replies that the network got wrong: expected against generated, with the first wrong token marked."""
+
+from collections.abc import Sequence
+
+from rich.cells import cell_len
+from rich.style import Style
+from rich.text import Text
+
+from dani_model.report import Failure, SplitReport
+from dani_tui.drawing.ink import ink
+from dani_tui.drawing.layout import Lines, cell, line, pick, row, wrap
+from dani_tui.strings import t
+from dani_tui.strings.names import name, shorten
+from dani_tui.views.replies import END_MARK
+
+ROWS = 3  # of each failure in a list
+LONGEST = 300  # characters shown of a text
+
+
+def failures_sentence(split: SplitReport) -> str:
+    if split.seen_questions is None:
+        return t("Plain text has no questions, so there are no replies to get wrong.")
+    facts = {"wrong": len(split.failures), "count": split.scored, "split": name(split.name)}
+    if not split.failures:
+        return t("It got every {split} reply right.", **facts)
+    return t("It got {wrong:,} of {count:,} {split} replies wrong.", **facts)
+
+
+def around(text: str, span: tuple[int, int], lead: int = LONGEST) -> tuple[str, str, str]:
+    """At most `lead` columns before the token, the token, and what follows. The end of a reply is a token too."""
+    start, stop = span
+    before = text[max(0, start - lead) : start]
+    while cell_len(before) > lead:
+        before = before[1:]
+    before = before if len(before) == start else "…" + before[1:]
+    if start == stop:
+        return before + " " * bool(before), END_MARK, ""
+    return before, shorten(text[start:stop], LONGEST).replace(" ", "␣"), shorten(text[stop:], LONGEST)
+
+
+def failure_lines(failure: Failure, width: int, current: bool = False) -> Lines:
+    """ROWS lines; but the current one is wrapped, so that it can be read whole."""
+    label = 2 + max(len(t("expected")), len(t("said")))
+    lead = LONGEST if current else max(8, width - label - 20)
+
+    def reply(title: str, text: str, span: tuple[int, int], style: Style) -> Lines:
+        before, token, after = around(text, span, lead)
+        marked = line(before, (token, style + Style(reverse=True, bold=True)), (after, ink.muted))
+        margin = line("  ", cell((title, style), label))
+        return wrap(marked, width, margin) if current else [cell(line(margin, marked), width)]
+
+    question = line((shorten(failure.question, LONGEST), ink.strong))
+    asked = wrap(question, width - 2) if current else [question]
+    return [
+        *(row(each, current, width) for each in asked),
+        *reply(t("expected"), failure.expected, failure.expected_span, ink.good),
+        *reply(t("said"), failure.generated, failure.generated_span, ink.bad),
+    ]
+
+
+class FailureList(Sequence[Text]):
+    """Lines made on demand, as an untrained network fails thousands of times. A click picks ("failure", index)."""
+
+    def __init__(self, failures: Sequence[Failure], current: int, width: int) -> None:
+        self._failures, self._current, self._width = failures, current, width
+        self._opened = failure_lines(failures[current], width, current=True)
+        self.current_lines = range(ROWS * current, ROWS * current + len(self._opened))
+
+    def __len__(self) -> int:
+        return ROWS * (len(self._failures) - 1) + len(self._opened)
+
+    def __getitem__(self, y: int) -> Text:  # type: ignore[override]  # a sheet never takes a slice
+        if y in self.current_lines:
+            return pick(self._opened[y - self.current_lines.start], "failure", self._current)
+        index, part = divmod(y if y < self.current_lines.start else y - len(self._opened) + ROWS, ROWS)
+        return pick(failure_lines(self._failures[index], self._width)[part], "failure", index)
