@@ -1,6 +1,7 @@
 """Dani from Python: the same jobs as the command line, on objects in memory."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from pathlib import Path
 from random import Random
 from typing import Any
@@ -9,10 +10,13 @@ from dani_model.chat import Answer, answer
 from dani_model.comparison import SideEffects, side_effects
 from dani_model.corpus.exchange import Exchange
 from dani_model.corpus.readers import ReadOptions, read
-from dani_model.corpus.source import Source, corpus_of
+from dani_model.corpus.source import Source
 from dani_model.insight.explanation import Explanation, explain
+from dani_model.messages import Note
 from dani_model.report import Report, report
 from dani_model.sampling import Sampling
+from dani_model.settings import check_choices
+from dani_model.storage.files import full_path, require_writable
 from dani_model.storage.model_file import load_run, share_run
 from dani_model.storage.taught import teachable
 from dani_model.training.run import Run, new_run
@@ -31,6 +35,11 @@ class Model:
         snapshot = self.run.snapshot
         return f"<Dani {snapshot.settings.model}: {snapshot.network.size:,} weights, epoch {snapshot.epoch:.0f}>"
 
+    @property
+    def notes(self) -> tuple[Note, ...]:
+        """What was skipped in reading the data, held out of training, or beyond a limit."""
+        return self.run.snapshot.corpus.notes + self.run.snapshot.corpus.limits
+
     def ask(self, question: str, *, neural_only: bool = False, seed: int | None = None, **sampling: Any) -> Answer:
         """Greedily, unless `temperature`, `top_k` or `top_p` is given. `max_tokens` caps the length."""
         return answer(self.run.snapshot, question, Sampling.chosen(**sampling), Random(seed), neural_only=neural_only)
@@ -40,7 +49,12 @@ class Model:
         return explain(self.run.snapshot, question, token)
 
     def evaluate(self, test: File | None = None) -> Report:
-        return report(self.run, read(Path(test), self.run.source.options).exchanges if test else None)
+        """On a file if one is given; else on the test split, or the validation split."""
+        if test is None:
+            return report(self.run)
+        reading = read(full_path(test), self.run.source.options)
+        card = report(self.run, reading.exchanges)
+        return replace(card, notes=reading.notes + card.notes)
 
     def teach(self, question: str, answer: str) -> SideEffects:
         before, trainer = self.run.snapshot, Trainer(self.run)
@@ -50,7 +64,8 @@ class Model:
 
     def save(self, path: File, *, replace: bool = False) -> None:
         """The file holds every exchange that the model was trained and tested on."""
-        share_run(self.run, Path(path), replace=replace)
+        require_writable(full_path(path), replace, self.run.source.files())
+        share_run(self.run, full_path(path), replace=replace)
 
 
 def train(
@@ -63,20 +78,21 @@ def train(
     **settings: Any,
 ) -> Model:
     """On a file, on (question, answer) pairs, or on the bundled corpus. `watch` sees the run several times a second."""
+    check_choices(settings)
     options = reading or ReadOptions()
-    held_out = [Path(file) if file else None for file in (validation, test)]
+    held_out = [full_path(file) if file else None for file in (validation, test)]
     if data is None or isinstance(data, File):
-        source = Source(None if data is None else Path(data), held_out[0], held_out[1], options)
+        source = Source(None if data is None else full_path(data), held_out[0], held_out[1], options)
         corpus = source.read()
     else:
         pairs: tuple[Exchange, ...] = tuple(teachable(question, reply) for question, reply in data)
-        source = Source(Path("pairs.jsonl"))
-        corpus = corpus_of("pairs", pairs, *(read(file, options).exchanges if file else () for file in held_out))
+        source = Source(Path("pairs"), held_out[0], held_out[1], options)
+        corpus = source.read(pairs)
     return Model(_sound(finish(Trainer(new_run(corpus, settings, source)), watch)))
 
 
 def load(path: File) -> Model:
-    return Model(load_run(Path(path)))
+    return Model(load_run(full_path(path)))
 
 
 def _sound(run: Run) -> Run:

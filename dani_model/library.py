@@ -1,69 +1,26 @@
 """From the name of a model to a run: kept if there is one, trained or taught if not."""
 
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 
 from dani_model.corpus.corpus import Corpus
 from dani_model.corpus.exchange import Exchange
-from dani_model.corpus.readers import ReadOptions, read
+from dani_model.corpus.readers import Reading, ReadOptions, read
 from dani_model.corpus.source import Source, fingerprint
-from dani_model.messages import DaniError
+from dani_model.job import SAVE_EVERY, Job
+from dani_model.messages import DaniError, Note
 from dani_model.settings import Choices, check_choices
-from dani_model.storage.files import require_free, shown
+from dani_model.storage.files import full_path, require_writable, shown
 from dani_model.storage.model_file import load_run, read_about
 from dani_model.storage.shelf import KeptRun, Shelf
 from dani_model.storage.taught import Taught, teachable
-from dani_model.training.run import Run, new_run
-from dani_model.training.trainer import Trainer
+from dani_model.training.run import new_run
 
-SAVE_EVERY = 15.0  # seconds of training that a crash can cost
-
-
-@dataclass
-class Job:
-    """A run, what it has still to be taught, and the file that it is kept in. No two jobs write one file."""
-
-    run: Run
-    shelf: Shelf
-    path: Path | None = None  # where the run is now, if it has been saved
-    untaught: Taught = ()
-    problem: DaniError | None = None  # why the last attempt to keep it failed
-    _writes: Path | None = None
-
-    @property
-    def ready(self) -> bool:
-        return self.run.finished and not self.untaught
-
-    def trainer(self) -> Trainer:
-        trainer = Trainer(self.run)
-        if self.untaught:
-            self.fork("taught")
-            trainer.teach(self.untaught)
-            self.untaught = ()
-        return trainer
-
-    def extend(self, trainer: Trainer, epochs: int) -> None:
-        """More epochs on a finished run make a new run, so that the one before can be restored."""
-        finished = trainer.done
-        trainer.extend(epochs)
-        if finished:
-            self.fork("trained")
-
-    def fork(self, kind: str) -> None:
-        """What happens from here on is a new run. What was saved so far stays as it is."""
-        self.path, self._writes = None, self.shelf.new_path(self.run.snapshot.settings.model, kind)
-
-    def keep(self, run: Run) -> Path:
-        """Saves the run as it now stands, in place of any unfinished state that it carried on from."""
-        self._writes = self._writes or self.shelf.new_path(run.snapshot.settings.model, "trained")
-        self.shelf.keep(run, self._writes)
-        if self.path and self.path != self._writes and self.path.parent == self._writes.parent:
-            with suppress(OSError):
-                self.path.unlink()
-        self.run, self.path, self.problem = run, self._writes, None
-        return self.path
+__all__ = ["SAVE_EVERY", "Job", "Library", "library_for"]
 
 
 @dataclass(frozen=True)
@@ -79,13 +36,13 @@ class Library:
     def shelf(self) -> Shelf:
         return Shelf.of(self.load or self.source.data, self.load is not None, self.root)
 
-    def fresh(self, choices: Choices) -> Job:
-        """A new run. The settings not chosen take their defaults."""
+    def fresh(self, choices: Choices, *, as_given: bool = False) -> Job:
+        """A new run. The settings not chosen take their defaults. `as_given` leaves out earlier held-out files."""
         if self.load and "model" not in choices:
             choices = {**read_about(self.load).choices, **choices}
         choices = {"model": self.model, **choices}
         check_choices(choices)
-        corpus, source = self.corpus()
+        corpus, source = self.corpus(as_given)
         return Job(new_run(corpus, choices, source), self.shelf)
 
     def resumed(self, choices: Choices) -> Job:
@@ -93,6 +50,8 @@ class Library:
         if choices.keys() - {"epochs"}:
             raise DaniError("A resumed run keeps its settings. Only --epochs goes with --resume.")
         job = self.current(unfinished=True)
+        if job.path is None:
+            raise DaniError("There is no run to resume on this data as it is now. Leave out --resume.")
         if choices:
             trainer = job.trainer()
             job.extend(trainer, check_choices(choices).epochs)
@@ -103,13 +62,20 @@ class Library:
         latest = next(self.shelf.runs(), None)
         return self.source.completed(latest.about.source) if latest else self.source
 
-    def corpus(self) -> tuple[Corpus, Source]:
+    def read_held_out(self, path: Path, options: ReadOptions) -> Reading:
+        """With no options of its own, a file is read as the data was."""
+        if options == ReadOptions():
+            options = (read_about(self.load).source if self.load else self._source()).options
+        return read(path, options)
+
+    def corpus(self, as_given: bool = False) -> tuple[Corpus, Source]:
         """As it is now, with everything that has been taught on it."""
         if self.load:
             saved = load_run(self.load, whole=False)
             corpus, source = saved.snapshot.corpus, replace(saved.source, fingerprint="")
         else:
-            source = self._source().stamped()
+            source = self._source()
+            source = (replace(self.source, options=source.options) if as_given else source).stamped()
             corpus = source.read()
         return corpus.with_taught(self.taught()), source
 
@@ -120,43 +86,48 @@ class Library:
         """
         if self.load:
             return self._loaded(self.load, whole)
-        runs = [
-            kept
-            for kept in self.shelf.runs(self.model)
-            if kept.about.finished or (unfinished and not kept.about.diverged)
-        ]
-        if not runs:
+        problems: list[Note] = []
+        runs = self._sound_runs(unfinished, problems)
+        if (latest := next(runs, None)) is None:
             # What a token is belongs to the data more than to the network, so it carries over from the other one.
             other = next((kept.about.choices for kept in self.shelf.runs() if kept.about.finished), {})
-            return self.fresh({name: other[name] for name in ("tokens",) if name in other})
-        choices, source = runs[0].about.choices, self.source.completed(runs[0].about.source)
-        if source.is_like(runs[0].about.source):
-            lineage = [
-                kept for kept in runs if kept.about.choices == choices and kept.about.source == runs[0].about.source
-            ]
-            if job := self._first_usable(lineage, self.shelf.taught.read(), whole):
-                return job
-        return self.fresh(choices)
+            choices, job = {name: other[name] for name in ("tokens",) if name in other}, None
+        else:
+            choices, source = dict(latest.about.choices), latest.about.source
+            alike = (kept for kept in runs if kept.about.choices == choices and kept.about.source == source)
+            lineage = chain([latest], alike) if self.source.completed(source).is_like(source) else ()
+            job = self._first_usable(lineage, self.shelf.taught.read(), whole, problems)
+        return replace(job or self.fresh(choices), passed_over=tuple(problems))
+
+    def _sound_runs(self, unfinished: bool, problems: list[Note]) -> Iterator[KeptRun]:
+        for kept in self.shelf.runs(self.model, problems):
+            if kept.about.finished or (unfinished and not kept.about.diverged):
+                yield kept
 
     def _loaded(self, path: Path, whole: bool) -> Job:
-        taught = self.shelf.taught.read()
+        if taught := self.shelf.taught.read():
+            # What is taught on top of a saved model is kept on its shelf, marked as deriving from these very bytes.
+            about = read_about(path)
+            source = replace(about.source, fingerprint=fingerprint(path))
+            finished = (kept for kept in self.shelf.runs() if kept.about.finished and kept.kind == "taught")
+            derived = (kept for kept in finished if kept.about.source == source and kept.about.taught != about.taught)
+            if job := self._first_usable(derived, about.taught + taught, whole, []):
+                return job
         run = load_run(path, whole=whole or bool(taught))
-        if not whole and not taught:
-            return Job(run, self.shelf, path)
-        # What is taught on top of a saved model is kept on its shelf, marked as deriving from these very bytes.
-        run = replace(run, source=replace(run.source, fingerprint=fingerprint(path)))
-        derived = [kept for kept in self.shelf.runs() if kept.about.finished and kept.about.source == run.source]
-        job = self._first_usable(derived, run.snapshot.corpus.taught + taught, whole) if taught else None
-        return job or Job(run, self.shelf, path, taught)
+        if whole or taught:
+            run = replace(run, source=replace(run.source, fingerprint=fingerprint(path)))
+        return Job(run, self.shelf, path, taught)
 
-    def _first_usable(self, runs: list[KeptRun], taught: Taught, whole: bool) -> Job | None:
+    def _first_usable(self, runs: Iterable[KeptRun], taught: Taught, whole: bool, problems: list[Note]) -> Job | None:
         """A run cannot unlearn, so one that knows an exchange since removed is of no use."""
         for kept in runs:
             known = len(kept.about.taught)
             if kept.about.taught == taught[:known]:
-                with suppress(DaniError):  # a damaged run gives way to the one before it
+                try:
                     run = load_run(kept.path, whole=whole or known < len(taught) or not kept.about.finished)
                     return Job(run, self.shelf, kept.path, taught[known:])
+                except DaniError as error:  # a damaged run gives way to the one before it
+                    problems.append(error.note)
         return None
 
     def teach(self, *exchanges: Exchange) -> None:
@@ -180,42 +151,48 @@ class Library:
             raise DaniError(
                 "The data has changed since that run. To look at it, open its file: {file}", file=shown(kept.path)
             )
+        if kept.about.taught != self.taught()[: len(kept.about.taught)]:
+            raise DaniError(
+                "That run knows an exchange that has since been removed. To look at it, open its file: {file}",
+                file=shown(kept.path),
+            )
         self.shelf.restore(kept)
 
     def require_writable(self, path: Path, replace: bool) -> None:
         """No output ever takes the place of a file that the model came from, even when asked to replace it."""
-        inputs = (*self._source().files(), self.load)
-        if path.exists() and any(file and file.exists() and file.samefile(path) for file in inputs):
-            raise DaniError("{file} is one of this model's own inputs. Choose another name.", file=shown(path))
-        if not replace:
-            require_free(path)
+        held_out = (file for kept in self.shelf.runs() for file in kept.about.source.files() if not self.load)
+        require_writable(path, replace, (*self.source.files(), *held_out, self.load, self.shelf.taught.path))
 
-    def attach(self, origin: Path | None = None) -> int:
-        """Adds what was taught on a file before it moved, or the exchanges in an exported file. Returns how many."""
-        if origin is None:
-            found = [exchange for shelf in self.orphans() for exchange in shelf.taught.read()]
-        else:
-            moved = Shelf.of(origin.resolve(), root=self.root).taught.read()
-            found = list(moved or (teachable(*exchange) for exchange in read(origin).exchanges))
+    def attach(self, origin: Path | None = None, notes: list[Note] | None = None) -> int:
+        """Adds what was taught on a file before it moved, or the exchanges in an exported file. Returns how many.
+
+        `notes` is told of any rows that were skipped.
+        """
+        self.corpus()[0].require_questions()
+        shelves = [Shelf.of(full_path(origin), root=self.root)] if origin else self.orphans()
+        found = [exchange for shelf in shelves for exchange in shelf.taught.read()]
+        if origin and not found:
+            reading = read(origin)
+            found = [teachable(*exchange) for exchange in reading.exchanges]
+            if notes is not None:
+                notes += reading.notes
         if not found:
             raise DaniError("No taught exchanges were found for this file. Name the path that it had before it moved.")
-        known = self.shelf.taught.read()
+        known = set(before := self.shelf.taught.read())
         self.teach(*(exchange for exchange in found if exchange not in known))
-        return len(self.shelf.taught.read()) - len(known)
+        return len(self.shelf.taught.read()) - len(before)
 
     def orphans(self) -> list[Shelf]:
         """Shelves with taught exchanges whose file is gone, and which this file has the name or contents of."""
-        file = self.shelf.file
-        lost = [each for each in Shelf.all() if each.file and not each.file.exists() and each.taught.path.exists()]
-        if file is None or not lost:
-            return []
-        contents, taught = fingerprint(file), set(self.shelf.taught.read())
-
-        def is_this_file(shelf: Shelf) -> bool:
-            same_name = shelf.file is not None and shelf.file.name == file.name
-            return same_name or any(kept.about.source.fingerprint.startswith(contents) for kept in shelf.runs())
-
-        return [shelf for shelf in lost if is_this_file(shelf) and not taught.issuperset(shelf.taught.read())]
+        file, found = self.shelf.file, []
+        for shelf in Shelf.all(self.root):
+            with suppress(DaniError, OSError):  # a fault on another shelf is no reason to stop work on this one
+                if file and shelf.file and not shelf.file.exists() and (taught := shelf.taught.read()):
+                    prints = tuple(kept.about.source.fingerprint.partition("-")[0] for kept in shelf.runs())
+                    is_this_file = shelf.file.name == file.name or fingerprint(file) in prints
+                    if is_this_file and not set(taught) <= set(self.shelf.taught.read()):
+                        found.append(shelf)
+        return found
 
 
 def library_for(
@@ -226,9 +203,10 @@ def library_for(
     test: Path | str | None = None,
     options: ReadOptions | None = None,
 ) -> Library:
-    data, load, validation, test = (
-        Path(path).expanduser().resolve() if path else None for path in (data, load, validation, test)
-    )
-    if load and (data or model or validation):
-        raise DaniError("--load names a whole model, so it does not go with --data, --model or --validation.")
-    return Library(Source(data, validation, test, options or ReadOptions()), model or "classic", load)
+    data, load, validation, test = (full_path(path) if path else None for path in (data, load, validation, test))
+    options = options or ReadOptions()
+    if load and (data or model or validation or test):
+        raise DaniError("--load names a whole model, so it does not go with --data, --model, --validation or --test.")
+    if options != ReadOptions() and not (data or validation or test):
+        raise DaniError("There is no file for the reading options to apply to. Name one with --data.")
+    return Library(Source(data, validation, test, options), model or "classic", load)

@@ -8,7 +8,8 @@ _ESCAPE_SEQUENCES = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b]*(?:\x
 _INVISIBLE = re.compile(
     "[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ud800-\udfff\ufeff]"
 )
-_ACCENTS = re.compile("(?<!n)\u0303|[\u0300-\u0302\u0304-\u036f]")
+# The tilde of ñ is no accent, and nor is the stroke of ≠.
+_ACCENTS = re.compile("(?<!n)\u0303|[\u0300-\u0302\u0304-\u0337\u0339-\u036f]")
 
 
 def clean(text: str) -> str:

@@ -49,14 +49,18 @@ class Source:
         now = self.stamped().fingerprint.split("-")
         return self.options == earlier.options and all(digest in ("", then[i]) for i, digest in enumerate(now))
 
-    def read(self) -> Corpus:
+    def read(self, pairs: Exchanges | None = None) -> Corpus:
+        """Any `pairs` stand in for the data file."""
         notes: list[Note] = []
 
         def exchanges(path: Path | None) -> Exchanges:
             if path is None:
                 return ()
+            if path == self.data and pairs is not None:
+                return pairs
             reading = read(path, ReadOptions() if path.parent == BUNDLED else self.options)
-            notes.extend(reading.notes)
+            named = (Note("{file}: {note}", file=clean(path.name), note=note) for note in reading.notes)
+            notes.extend(reading.notes if path == self.data else named)
             return reading.exchanges
 
         train, validation, test = map(exchanges, self.files())
@@ -68,6 +72,8 @@ def corpus_of(name: str, train: Exchanges, validation: Exchanges = (), test: Exc
     """With no validation split, holds one out where the data can spare it."""
     if not train:
         raise DaniError("There are no exchanges to train on.")
+    if len({any(question for question, _ in split) for split in (train, validation, test) if split}) > 1:
+        raise DaniError("One file is plain text and another has questions. Give held-out files of the data's own kind.")
     if validation:
         return Corpus(name, train, validation, test)
     train, validation, note = hold_out(train)

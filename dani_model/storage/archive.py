@@ -12,7 +12,7 @@ import numpy as np
 
 from dani_model.arrays import Floats
 from dani_model.messages import DaniError
-from dani_model.storage.files import shown
+from dani_model.storage.files import reason, shown
 
 MOST_BYTES = 1_000_000_000
 _DAMAGE = (
@@ -69,11 +69,15 @@ def open_archive(path: Path) -> Iterator[Archive]:
     file = shown(path)
     try:
         size = path.stat().st_size
+        if not path.is_file():  # reading a pipe could wait for ever
+            raise DaniError("{file} is a folder or a device. Name a file.", file=file)
         if size > MOST_BYTES:
             raise DaniError("{file} is too large to be a Dani model.", file=file)
         with zipfile.ZipFile(path) as archive:
             yield Archive(archive, size)
-    except (FileNotFoundError, IsADirectoryError, NotADirectoryError, PermissionError) as error:
-        raise DaniError("Cannot open {file}: {reason}.", file=file, reason=error.strerror) from error
+    except (FileNotFoundError, NotADirectoryError, PermissionError) as error:
+        raise DaniError("Cannot open {file}: {reason}.", file=file, reason=reason(error)) from error
+    except MemoryError as error:
+        raise DaniError("{file} is too large to be a Dani model.", file=file) from error
     except (OSError, *_DAMAGE) as error:
         raise DaniError("{file} is damaged, or is not a Dani model.", file=file) from error

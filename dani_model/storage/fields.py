@@ -4,12 +4,14 @@ import math
 import re
 from collections.abc import Iterable
 from dataclasses import asdict
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from dani_model.corpus.corpus import Corpus
 from dani_model.corpus.exchange import Exchange
 from dani_model.corpus.readers import ReadOptions
+from dani_model.corpus.readers.limits import MAX_CHARACTERS
 from dani_model.corpus.source import Source
 from dani_model.messages import DaniError, Note
 from dani_model.settings import Settings, check_choices
@@ -17,7 +19,9 @@ from dani_model.text import clean, has_controls
 from dani_model.training.batches import steps_per_epoch
 from dani_model.training.plan import Plan, Stage
 
-_PLAIN_TEMPLATE = re.compile(r"([^{}]|\{[a-z_]+(:,?(\.\d)?[fg%]?)?\})*")
+# Notes nest, so without bounds a few hundred bytes could spell gigabytes.
+_PLAIN_TEMPLATE = re.compile(r"[^{}]*+(\{[a-z_]+(:,?(\.\d)?[fg%]?)?\}[^{}]*+){0,8}")
+MOST_NOTES, DEEPEST_NOTE, LONGEST_NOTE = 1000, 4, 20_000
 
 
 def require(condition: object) -> None:
@@ -49,7 +53,8 @@ def settings_from(document: Any) -> Settings:
 
 
 def exchanges_from(pairs: Any) -> tuple[Exchange, ...]:
-    texts(text for pair in pairs for text in pair)
+    strings = texts(chain.from_iterable(pairs))
+    require(max(map(len, strings), default=0) <= 3 * MAX_CHARACTERS)  # composing a text can triple its length
     return tuple(map(Exchange._make, pairs))
 
 
@@ -58,11 +63,14 @@ def _note_to(note: Note) -> Any:
     return {"template": note.template, "details": details}
 
 
-def _note_from(document: Any) -> Note:
-    require(_PLAIN_TEMPLATE.fullmatch(document["template"]))
-    details = {name: _note_from(each) if isinstance(each, dict) else each for name, each in document["details"].items()}
+def _note_from(document: Any, depth: int = 1) -> Note:
+    require(depth <= DEEPEST_NOTE and _PLAIN_TEMPLATE.fullmatch(document["template"]))
+    details = {
+        name: _note_from(each, depth + 1) if isinstance(each, dict) else each
+        for name, each in document["details"].items()
+    }
     note = Note(document["template"], **details)
-    texts([str(note)])
+    count(len(*texts([str(note)])), LONGEST_NOTE)
     return note
 
 
@@ -80,6 +88,7 @@ def corpus_to(corpus: Corpus) -> Any:
 
 def corpus_from(document: Any, taught: tuple[Exchange, ...]) -> Corpus:
     train, validation, test = (exchanges_from(document[split]) for split in ("train", "validation", "test"))
+    count(len(document["notes"]) + len(document["limits"]), MOST_NOTES)
     notes, limits = (tuple(map(_note_from, document[kind])) for kind in ("notes", "limits"))
     require(train)
     return Corpus(clean(document["name"]), train, validation, test, taught, notes, limits, bool(document["bundled"]))
@@ -92,20 +101,21 @@ def source_to(source: Source) -> Any:
 def source_from(document: Any) -> Source:
     data, validation, test = (document[name] and Path(document[name]) for name in ("data", "validation", "test"))
     options = ReadOptions(**document["options"])
-    texts(str(value) for value in document["options"].values())
+    for name, value in document["options"].items():
+        require(value is None or isinstance(value, int if name == "max_words" else str))
     return Source(data or None, validation or None, test or None, options, *texts([document["fingerprint"]]))
 
 
 def plan_from(stages: Any, settings: Settings, corpus: Corpus) -> Plan:
-    plan = Plan()
+    read: list[Stage] = []
     for fields in stages:
         taught = count(fields["taught"], len(corpus.taught))
         drilled = tuple(count(index, taught - 1) for index in fields["drilled"])
         start, length, stop, per_epoch = (
             count(fields[name]) for name in ("start", "length", "stop", "steps_per_epoch")
         )
-        require(plan.steps == start < stop <= start + length)
+        require((read[-1].stop if read else 0) == start < stop <= start + length)
         require(drilled or per_epoch == steps_per_epoch(len(corpus.train) + taught, settings))
-        plan = Plan((*plan.stages, Stage(start, length, stop, per_epoch, taught, drilled, number(fields["pace"]))))
-    require(plan.stages)
-    return plan
+        read.append(Stage(start, length, stop, per_epoch, taught, drilled, number(fields["pace"])))
+    require(read and not read[0].drilled)
+    return Plan(tuple(read))

@@ -128,19 +128,22 @@ def load_run(path: Path, *, whole: bool = True) -> Run:
         @cache
         def vocabulary(size: int, output_size: int) -> Vocabulary:
             ids = tuple(fields.count(id_, size - 1) for id_ in outputs[:output_size])
-            fields.require(ids)
+            fields.require(size <= len(tokens) and len(ids) == output_size and min(ids) == END)
             return Vocabulary(Tokenizer(letters=settings.tokens == "letters"), tokens[:size], ids)
 
         corpus_with = cache(lambda taught: corpus.with_taught(corpus.taught[:taught]))
 
         def snapshot(moment: Any) -> Snapshot:
             step, *sizes, taught = (fields.count(moment[name]) for name in ("step", "tokens", "outputs", "taught"))
+            fields.require(step <= plan.steps and taught <= len(corpus.taught))
             words = vocabulary(*sizes)
             shapes = kind.shapes(settings, words)
             weights = {name: archive.array(f"step-{step}/{name}", shape) for name, shape in shapes.items()}
             return Snapshot(kind(settings, words, weights), corpus_with(taught), plan, step)
 
         newest = snapshot(document["newest"])
+        fields.require(newest.corpus.taught == about.taught)
+        fields.require(about.finished == (newest.step == plan.steps and not about.diverged))
         moments = document["timeline"] if whole else []
         fields.require(len({moment["step"] for moment in moments}) == len(moments) <= TIMELINE_MOMENTS)
         timeline = tuple(newest if moment == document["newest"] else snapshot(moment) for moment in moments)

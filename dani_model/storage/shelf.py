@@ -13,7 +13,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Self
 
-from dani_model.messages import DaniError
+from dani_model.messages import DaniError, Note
 from dani_model.storage.files import PARTIAL, home, write_text, writing
 from dani_model.storage.model_file import About, read_about, save_run
 from dani_model.storage.taught import TaughtFile
@@ -48,11 +48,11 @@ class Shelf:
         return cls(corpora / f"{label}-{digest}", file, is_model)
 
     @classmethod
-    def all(cls) -> list[Self]:
+    def all(cls, root: Path | None = None) -> list[Self]:
         """The bundled corpus, then every file that has been used."""
-        shelves = [cls.of(None)]
-        for label in sorted((home() / "corpora").glob("*/shelf.json")):
-            with suppress(OSError, LookupError, TypeError, ValueError):
+        shelves = [cls.of(None, root=root)]
+        for label in sorted(shelves[0].folder.parent.glob("*/shelf.json")):
+            with suppress(OSError, LookupError, RecursionError, TypeError, ValueError):
                 document = json.loads(label.read_bytes())
                 shelves.append(cls(label.parent, Path(document["file"]), bool(document["is_model"])))
         return shelves
@@ -63,18 +63,22 @@ class Shelf:
 
     def label(self) -> None:
         """Records whose folder this is, so that it can be found again after the file has moved."""
-        if self.file and not (self.folder / "shelf.json").exists():
+        with writing(self.folder):
+            missing = not (self.folder / "shelf.json").exists()
+        if self.file and missing:
             document = {"format": "dani-shelf", "version": 1, "file": str(self.file), "is_model": self.is_model}
             write_text(self.folder / "shelf.json", json.dumps(document))
 
-    def runs(self, model: str | None = None) -> Iterator[KeptRun]:
-        """Newest first. A file that does not open is passed over, and left alone."""
+    def runs(self, model: str | None = None, problems: list[Note] | None = None) -> Iterator[KeptRun]:
+        """Newest first. A file that does not open is passed over, left alone, and noted in `problems`."""
         for path in sorted(self.folder.glob("runs/*.npz"), reverse=True):
             name = _RUN_NAME.fullmatch(path.name)
             if name and model in (None, name[2]):
                 try:
                     about, made = read_about(path), datetime.fromtimestamp(int(name[1]) / 1e9, UTC).astimezone()
-                except DaniError:
+                except DaniError as error:
+                    if problems is not None and os.path.lexists(path):  # else another copy of Dani has just removed it
+                        problems.append(error.note)
                     continue
                 yield KeptRun(path, name[2], name[3], made, about)
 
@@ -87,21 +91,22 @@ class Shelf:
     def keep(self, run: Run, path: Path) -> None:
         self.label()
         save_run(run, path)
-        self._prune(run.snapshot.settings.model)
+        self._prune(run.snapshot.settings.model, path)
 
     def restore(self, kept: KeptRun) -> None:
         """Makes it the newest run."""
         with writing(kept.path):
             kept.path.rename(self.new_path(kept.model, kept.kind))
 
-    def _prune(self, model: str) -> None:
+    def _prune(self, model: str, saved: Path) -> None:
+        """However old, the newest finished run of each kind stays: one is in use, and undoing may need the other."""
         seen: Counter[str] = Counter()
-        usable_seen = False
+        finished: set[str] = set()
         for kept in list(self.runs(model)):
             seen[kept.kind] += 1
-            last_good = kept.about.finished and not usable_seen
-            usable_seen |= kept.about.finished
-            if seen[kept.kind] > KEPT[kept.kind] and not last_good:
+            if kept.about.finished and kept.kind not in finished:
+                finished.add(kept.kind)
+            elif seen[kept.kind] > KEPT[kept.kind] and kept.path != saved:
                 with suppress(OSError):
                     kept.path.unlink()
         for partial in self.folder.rglob(f"*{PARTIAL}"):  # left by a killed process

@@ -4,17 +4,21 @@ import json
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from dani_model.corpus.exchange import Exchange
 from dani_model.corpus.readers.limits import MAX_CHARACTERS, MAX_WORDS
 from dani_model.messages import DaniError
-from dani_model.storage.files import locked, shown, write_text
+from dani_model.storage.files import locked, reason, shown, write_text
 from dani_model.text import clean
 from dani_model.tokenizer import question_key
 
 FORMAT, VERSION = "dani-taught", 1
+MOST_TAUGHT = 2000
+MOST_BYTES = 50_000_000
 
 Taught = tuple[Exchange, ...]
+_Lines = list[tuple[Exchange, str]]  # each exchange beside its line, in which the user may have written more
 
 
 def teachable(question: str, answer: str) -> Exchange:
@@ -27,7 +31,18 @@ def teachable(question: str, answer: str) -> Exchange:
 
 
 def as_lines(exchanges: Iterable[Exchange]) -> str:
-    return "".join(json.dumps(exchange._asdict(), ensure_ascii=False) + "\n" for exchange in exchanges)
+    return "".join(_line(exchange) + "\n" for exchange in exchanges)
+
+
+def _line(exchange: Exchange) -> str:
+    return json.dumps(exchange._asdict(), ensure_ascii=False)
+
+
+def _exchange(record: Any) -> Exchange:
+    question, answer = record["question"], record["answer"]
+    if not (isinstance(question, str) and isinstance(answer, str)):
+        raise TypeError("not text")
+    return teachable(question, answer)
 
 
 @dataclass(frozen=True)
@@ -36,32 +51,7 @@ class TaughtFile:
 
     def read(self) -> Taught:
         """Oldest first. A line that cannot be read is an error, so that no later write can drop it."""
-        if not self.path.exists():
-            return ()
-        from dani_model.corpus.readers.source import decode, load
-
-        try:
-            text = decode(load(self.path), [])
-        except DaniError as error:
-            raise DaniError("Cannot read {file}. {problem}", file=shown(self.path), problem=error.note) from error
-        exchanges = []
-        for number, line in enumerate(text.split("\n"), 1):
-            if not line.strip():
-                continue
-            try:
-                record = json.loads(line)
-                newer = record.get("format") == FORMAT and record["version"] > VERSION
-                if record.get("format") != FORMAT:
-                    exchanges.append(teachable(str(record["question"]), str(record["answer"])))
-            except (AttributeError, DaniError, KeyError, RecursionError, TypeError, ValueError) as error:
-                raise DaniError(
-                    "Line {line} of {file} is not a question and an answer. Mend it or delete it.",
-                    line=number,
-                    file=shown(self.path),
-                ) from error
-            if newer:
-                raise DaniError("{file} was saved by a newer Dani. Update Dani to open it.", file=shown(self.path))
-        return tuple(exchanges)
+        return tuple(exchange for exchange, _ in self._lines())
 
     def last(self) -> Exchange:
         if not (taught := self.read()):
@@ -71,29 +61,82 @@ class TaughtFile:
     def add(self, *exchanges: Exchange) -> Taught:
         """Skips any that is already the answer in force. A newer answer overrules an older one, until it is removed."""
 
-        def appended(taught: Taught) -> Taught:
-            answers = {question_key(question): answer for question, answer in taught}
+        def append(lines: _Lines) -> None:
+            answers = {question_key(question): answer for (question, answer), _ in lines}
             for exchange in exchanges:
                 if answers.get(question_key(exchange.question)) != exchange.answer:
                     answers[question_key(exchange.question)] = exchange.answer
-                    taught += (exchange,)
-            return taught
+                    lines.append((exchange, _line(exchange)))
+                    self._check_count(lines)
 
-        return self._change(appended)
+        return self._change(append)
 
     def replace(self, old: Exchange, new: Exchange | None) -> Taught:
         """Changes the newest copy of an exchange, or removes it."""
 
-        def replaced(taught: Taught) -> Taught:
-            if old not in taught:
+        def replace(lines: _Lines) -> None:
+            places = [place for place, (exchange, _) in enumerate(lines) if exchange == old]
+            if not places:
                 raise DaniError("That exchange is no longer among the taught ones.")
-            place = len(taught) - 1 - taught[::-1].index(old)
-            return (*taught[:place], *([new] if new else []), *taught[place + 1 :])
+            lines[places[-1] : places[-1] + 1] = [(new, _line(new))] if new else []
 
-        return self._change(replaced)
+        return self._change(replace)
 
-    def _change(self, change: Callable[[Taught], Taught]) -> Taught:
+    def _change(self, change: Callable[[_Lines], None]) -> Taught:
         with locked(self.path):
-            taught = change(self.read())
-            write_text(self.path, json.dumps({"format": FORMAT, "version": VERSION}) + "\n" + as_lines(taught))
-        return taught
+            lines = self._lines()
+            change(lines)
+            header = json.dumps({"format": FORMAT, "version": VERSION})
+            write_text(self.path, "\n".join([header, *(line for _, line in lines), ""]))
+        return tuple(exchange for exchange, _ in lines)
+
+    def _lines(self) -> _Lines:
+        lines: _Lines = []
+        for number, line in enumerate(self._text().split("\n"), 1):
+            if not line.strip():
+                continue
+            try:
+                record = json.loads(line, parse_int=str, parse_float=str)  # a number typed without quotes is text
+                version = int(record["version"]) if record.get("format") == FORMAT else None
+                if version is None:
+                    lines.append((_exchange(record), line))
+            except (
+                ArithmeticError,
+                AttributeError,
+                DaniError,
+                KeyError,
+                RecursionError,
+                TypeError,
+                ValueError,
+            ) as error:
+                raise DaniError(
+                    "Line {line} of {file} is not a question and an answer. Mend it or delete it.",
+                    line=number,
+                    file=shown(self.path),
+                ) from error
+            if version and version > VERSION:
+                raise DaniError("{file} was saved by a newer Dani. Update Dani to open it.", file=shown(self.path))
+            self._check_count(lines)
+        return lines
+
+    def _text(self) -> str:
+        """No other encoding is guessed at: the next write would make a wrong guess permanent."""
+        file = shown(self.path)
+        try:
+            if self.path.stat().st_size > MOST_BYTES:
+                raise DaniError("{file} is too large to be a file of taught exchanges.", file=file)
+            return self.path.read_text("utf-8-sig")
+        except (FileNotFoundError, NotADirectoryError):
+            return ""
+        except OSError as error:
+            raise DaniError("Cannot open {file}: {reason}.", file=file, reason=reason(error)) from error
+        except UnicodeDecodeError as error:
+            raise DaniError("{file} is not UTF-8 text. Save it again as UTF-8.", file=file) from error
+
+    def _check_count(self, lines: _Lines) -> None:
+        if len(lines) > MOST_TAUGHT:
+            raise DaniError(
+                "{file} may hold {limit:,} taught exchanges at most. Put the rest in the data file.",
+                file=shown(self.path),
+                limit=MOST_TAUGHT,
+            )

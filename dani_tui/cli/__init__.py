@@ -1,37 +1,58 @@
 """The command line. Each command imports what it needs when it runs, so that none waits for another's libraries."""
 
-import io
+import gc
 import os
 import sys
+import warnings
 from collections.abc import Sequence
 
 from dani_model.messages import DaniError
+from dani_model.storage.files import reason
 from dani_model.text import clean
+from dani_tui.cli.streams import abandon, prepare_streams, remark
 from dani_tui.preferences import read_preferences
-from dani_tui.strings import LANGUAGES, say, set_language, system_language
+from dani_tui.strings import LANGUAGES, say, set_language, system_language, t
+
+INTERRUPTED = 130
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    arguments = sys.argv[1:] if arguments is None else list(arguments)
+    """With no `arguments`, it takes those of the process, and the process is its own."""
+    if arguments is not None:
+        return _run(list(arguments))
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # training uses one, and starting the others takes time
-    for stream in (sys.stdin, sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
+    warnings.simplefilter("ignore", RuntimeWarning)  # an overflow is reported as scores that are not finite
+    prepare_streams()
+    try:
+        return _run(sys.argv[1:])
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    finally:
+        gc.freeze()  # spares the collection on exit
+
+
+def _run(arguments: list[str]) -> int:
     set_language(_language(arguments))  # before the commands are imported, as their help is written then
 
     import click
 
     from dani_tui.cli.root import dani
 
+    status = 1
     try:
         return dani.main(arguments, "dani", standalone_mode=False) or 0
     except DaniError as error:
-        problem, status = say(error.note), 1
+        problem = say(error.note)
     except click.ClickException as error:
         problem, status = error.format_message(), error.exit_code
     except click.Abort:
-        return 130
-    print(f"dani: {clean(problem)}", file=sys.stderr)
+        return INTERRUPTED
+    except MemoryError:
+        problem = t("There is not enough memory. Use less data, or a smaller network or batch.")
+    except OSError as error:
+        problem = t("Cannot use {file}: {reason}.", file=str(error.filename or "stdout"), reason=reason(error))
+        abandon(sys.stdout)
+    remark(f"dani: {clean(problem)}")
     return status
 
 

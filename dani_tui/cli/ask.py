@@ -1,5 +1,6 @@
 """`dani ask`."""
 
+import gc
 import sys
 from random import Random
 from typing import TYPE_CHECKING, Any
@@ -15,7 +16,7 @@ if TYPE_CHECKING:
     from dani_model.chat import Answer
 
 
-@click.command(help=t("Reply to a question, or to each line of standard input."))
+@click.command(cls=options.TakesText, help=t("Reply to a question, or to each line of standard input."))
 @click.argument("question", nargs=-1)
 @options.neural_only
 @options.sampling
@@ -23,12 +24,15 @@ if TYPE_CHECKING:
 @options.naming
 @options.as_json
 def ask(question: tuple[str, ...], seed: int | None, **given: Any) -> None:
+    gc.set_threshold(100_000)  # imports and a corpus make many objects and no garbage, so collecting only delays
     from dani_model.chat import answer
     from dani_tui.cli.runs import ready
 
     sampling, rng = options.sampling_of(given), Random(seed)
     snapshot = ready(options.library_of(given)).snapshot
-    for text in [" ".join(question)] if question else sys.stdin or []:
+    if not question and sys.stdin.isatty():
+        remark(t("Type a question on each line. Ctrl+C ends."))
+    for text in [" ".join(question)] if question else sys.stdin:
         replied = answer(snapshot, text, sampling, rng, neural_only=given["neural_only"])
         if given["as_json"]:
             print_json(replied.as_json())

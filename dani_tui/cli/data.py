@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from dani_model.corpus.readers import read
+from dani_model.storage.files import full_path
 from dani_tui.cli import options
 from dani_tui.cli.output import print_json, remark
 from dani_tui.strings import t
@@ -17,7 +18,7 @@ from dani_tui.strings import t
 @options.language
 @options.as_json
 def data(file: Path, as_json: bool, **given: Any) -> None:
-    reading = read(file, options.read_options(given))
+    reading = read(full_path(file), options.read_options(given))
     if as_json:
         print_json(*(exchange._asdict() for exchange in reading.exchanges))
     else:

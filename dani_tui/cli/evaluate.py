@@ -9,6 +9,7 @@ from dani_tui.cli.output import print_json, remark, show
 from dani_tui.strings import t
 
 if TYPE_CHECKING:
+    from dani_model.corpus.splits import Exchanges
     from dani_model.training.run import Run
 
 
@@ -17,21 +18,32 @@ if TYPE_CHECKING:
 @options.naming
 @options.as_json
 def evaluate(**given: Any) -> None:
+    print_report(*run_and_test(given), given)
+
+
+def run_and_test(given: options.Given) -> tuple["Run", "Exchanges | None"]:
+    """The --test file is only scored: it changes no model, and is read first, so that a mistake in it costs no wait."""
+    from dani_model.storage.files import full_path, shown
     from dani_tui.cli.runs import ready
 
-    print_report(ready(options.library_of({**given, "test": None})), given)
+    if not given["test"]:
+        run = ready(options.library_of(given))
+        if run.source.test:
+            remark(t("The test split is from {file}, as given in training.", file=shown(run.source.test)))
+        return run, None
+    # With no other file to read, the reading options are the test file's alone.
+    named = given if given["data"] or given.get("validation") else {key: given[key] for key in ("model", "load")}
+    library = options.library_of({**named, "test": None})
+    reading = library.read_held_out(full_path(given["test"]), options.read_options(given))
+    run = ready(library)
+    for note in reading.notes:
+        remark(note)
+    return run, reading.exchanges
 
 
-def print_report(run: "Run", given: options.Given) -> None:
-    from dani_model.corpus.readers import read
+def print_report(run: "Run", test: "Exchanges | None", given: options.Given) -> None:
     from dani_model.report import report
 
-    test = None
-    if given["test"]:
-        reading = read(given["test"], run.source.options)
-        test = reading.exchanges
-        for note in reading.notes:
-            remark(note)
     card = report(run, test)
     if given["as_json"]:
         print_json(card.as_json())

@@ -9,7 +9,7 @@ from dani_tui.cli.output import print_json, show
 from dani_tui.strings import t
 
 
-@click.command(help=t("Explain one token of the network's reply."))
+@click.command(cls=options.TakesText, help=t("Explain one token of the network's reply."))
 @click.argument("question")
 @click.option("--token", type=int, metavar="N", help=t("Which token, from 1. By default, the first."))
 @options.naming

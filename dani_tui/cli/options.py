@@ -1,6 +1,7 @@
 """The options that several commands share, and the objects that they name."""
 
-from collections.abc import Callable, Mapping
+import re
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import fields
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
@@ -8,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 import click
 
 from dani_model.corpus.readers import FORMATS, ReadOptions
+from dani_model.messages import DaniError
 from dani_model.settings import MODELS, RULES
 from dani_tui.strings import LANGUAGES, say, t
 
@@ -18,10 +20,36 @@ if TYPE_CHECKING:
 Given = Mapping[str, Any]
 Command = TypeVar("Command", bound=Callable[..., Any])
 FILE = click.Path(path_type=Path, readable=False)  # the readers explain what is wrong with a file
+SAMPLING = ("temperature", "top_k", "top_p", "max_tokens")
+_OPTION = re.compile(r"--|--?[a-z][a-z-]*(=.*)?", re.IGNORECASE | re.DOTALL)
 
 
 class Option(Protocol):
     def __call__(self, command: Command, /) -> Command: ...
+
+
+class TakesText(click.Command):
+    """A command whose arguments may begin with a dash, as "-5 + 3" and "- Hola" do."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        valued = {name for each in self.params if not getattr(each, "is_flag", True) for name in each.opts}
+        # A leading space hides the dash from the parser, and cleaning the text takes it off again.
+        guarded = [
+            f" {word}" if word.startswith("-") and not _OPTION.fullmatch(word) and before not in valued else word
+            for before, word in zip(["", *args], args, strict=False)
+        ]
+        return super().parse_args(ctx, guarded)
+
+
+def refuse(context: click.Context, names: Collection[str], command: str) -> None:
+    """An option that would have no effect is a mistake."""
+    for parameter in context.command.params:
+        if parameter.name in names and is_given(context.params.get(parameter.name)):
+            raise DaniError("{option} does not go with {command}.", option=parameter.opts[0], command=command)
+
+
+def is_given(value: object) -> bool:
+    return value is not None and value is not False
 
 
 def group(*options: Option) -> Option:
@@ -115,6 +143,20 @@ def library_of(given: Given) -> "Library":
     return library_for(**files, options=read_options(given))
 
 
+def out_of(given: Given, library: "Library") -> Path | None:
+    """The --out file, checked before any work is done. It may replace a saved model; anything else takes --force."""
+    from dani_model.storage.files import full_path
+    from dani_model.storage.model_file import is_model
+
+    if not given["out"]:
+        if given["force"]:
+            raise DaniError("--force goes only with --out.")
+        return None
+    out = full_path(given["out"])
+    library.require_writable(out, given["force"] or is_model(out))
+    return out
+
+
 def choices_of(given: Given) -> dict[str, Any]:
     """The training settings that were given, but for --model, which names a model as much as it sets one."""
     return {name: given[name] for name in RULES if name != "model" and given.get(name) is not None}
@@ -123,4 +165,4 @@ def choices_of(given: Given) -> dict[str, Any]:
 def sampling_of(given: Given) -> "Sampling":
     from dani_model.sampling import Sampling
 
-    return Sampling.chosen(**{name: given[name] for name in ("temperature", "top_k", "top_p", "max_tokens")})
+    return Sampling.chosen(**{name: given[name] for name in SAMPLING})

@@ -7,14 +7,17 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
-from dani_model.messages import Note
-from dani_tui.strings import say, t
+from dani_model.messages import DaniError
+from dani_tui.cli.streams import remark
+from dani_tui.strings import t
 from dani_tui.strings.names import duration, name
 
 if TYPE_CHECKING:
     from rich.text import Text
 
     from dani_model.training.run import Run
+
+__all__ = ["print_json", "remark", "show", "training_progress"]
 
 PLAIN_PROGRESS_EVERY = 5.0
 
@@ -23,11 +26,11 @@ def print_json(*documents: Any) -> None:
     """A line each. Escapes what the output's encoding might not hold, so that nothing is lost in a pipe."""
     unicode = (sys.stdout.encoding or "").lower().startswith("utf")
     encoder = json.JSONEncoder(ensure_ascii=not unicode, allow_nan=False)
-    print("\n".join(map(encoder.encode, documents)), flush=True)
-
-
-def remark(message: Note | str) -> None:
-    print(say(message) if isinstance(message, Note) else message, file=sys.stderr, flush=True)
+    try:
+        lines = "\n".join(map(encoder.encode, documents))
+    except ValueError as error:
+        raise DaniError("The network's scores are empty or not finite. Train it again with a lower rate.") from error
+    print(lines, flush=True)
 
 
 def show(draw: Callable[[int], Iterable["Text"]]) -> None:

@@ -9,10 +9,13 @@ from dani_model.messages import DaniError
 from dani_tui.cli import options
 from dani_tui.cli.ask import ask
 from dani_tui.cli.data import data
-from dani_tui.cli.evaluate import evaluate, print_report
+from dani_tui.cli.evaluate import evaluate, print_report, run_and_test
 from dani_tui.cli.explain import explain
+from dani_tui.cli.export import export
+from dani_tui.cli.lessons import lessons
 from dani_tui.cli.output import remark
-from dani_tui.cli.teach import taught, teach
+from dani_tui.cli.taught import taught
+from dani_tui.cli.teach import teach
 from dani_tui.cli.train import runs, train, train_model
 from dani_tui.strings import t
 
@@ -20,7 +23,7 @@ from dani_tui.strings import t
 @click.group(
     invoke_without_command=True,
     subcommand_metavar="[COMMAND]",
-    commands=[train, evaluate, ask, explain, teach, taught, data, runs],
+    commands=[train, evaluate, ask, explain, teach, taught, data, runs, export, lessons],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
     help=t("Chat with a tiny language model, watch it train, and see why it says each word. Alone, opens the app."),
 )
@@ -30,6 +33,7 @@ from dani_tui.strings import t
 @click.option("--train", "then_train", is_flag=True, help=t("Train without opening the app."))
 @click.option("--evaluate", "then_evaluate", is_flag=True, help=t("Evaluate without opening the app."))
 @options.training
+@options.out
 @options.sampling
 @options.as_json
 @click.version_option(package_name="dani", message="Dani %(version)s", help=t("Show the version."))
@@ -38,14 +42,7 @@ def dani(context: click.Context, /, **given: Any) -> None:
     if context.invoked_subcommand:
         _hand_down(context, given)
     elif given["then_train"] or given["then_evaluate"]:
-        from dani_tui.cli.runs import ready
-
-        if given["then_train"] or options.choices_of(given):
-            run = train_model(given, quiet=given["then_evaluate"] and given["as_json"])
-        else:
-            run = ready(options.library_of({**given, "test": None}))
-        if given["then_evaluate"]:
-            print_report(run, given)
+        _without_screen(context, given)
     else:
         _open_app(context, given)
 
@@ -53,21 +50,30 @@ def dani(context: click.Context, /, **given: Any) -> None:
 def _hand_down(context: click.Context, given: options.Given) -> None:
     """An option means the same before the command as after it."""
     command = str(context.invoked_subcommand)
-    chosen = {name: value for name, value in given.items() if value is not None and value is not False}
     accepted = {parameter.name for parameter in dani.commands[command].params}
-    for parameter in dani.params:
-        if parameter.name in chosen.keys() - accepted:
-            raise DaniError("{option} does not go with dani {command}.", option=parameter.opts[0], command=command)
-    context.default_map = {command: chosen}
+    options.refuse(context, given.keys() - accepted, f"dani {command}")
+    context.default_map = {command: {name: value for name, value in given.items() if options.is_given(value)}}
+
+
+def _without_screen(context: click.Context, given: options.Given) -> None:
+    options.refuse(context, ("lesson", *options.SAMPLING), "--train" if given["then_train"] else "--evaluate")
+    if given["then_train"] or options.choices_of(given):
+        run = train_model(given, quiet=given["then_evaluate"] and given["as_json"])
+        if given["then_evaluate"]:
+            print_report(run, None, given)
+    else:
+        options.refuse(context, ("out", "force"), "--evaluate")
+        print_report(*run_and_test(given), given)
 
 
 def _open_app(context: click.Context, given: options.Given) -> None:
     from dani_model.settings import check_choices
 
+    options.refuse(context, ("as_json", "out", "force"), t("the app"))
     choices, sampling, library = options.choices_of(given), options.sampling_of(given), options.library_of(given)
     if not library.load:
         check_choices({"model": library.model, **choices})
-    if not (sys.stdin and sys.stdin.isatty() and sys.stdout.isatty() and sys.stderr.isatty()):
+    if not (sys.stdin.isatty() and sys.stdout.isatty() and sys.stderr.isatty()):
         raise DaniError('The app needs a terminal. Without one, try: dani ask "¿Qué es un token?"')
 
     from dani_tui.launch import launch

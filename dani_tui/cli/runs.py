@@ -4,14 +4,13 @@ import signal
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import click
 
 from dani_model.library import SAVE_EVERY, Job, Library
 from dani_model.messages import DaniError
 from dani_model.training.run import Run
-from dani_model.training.trainer import divergence
 from dani_tui.cli.output import remark, training_progress
 from dani_tui.strings import t
 from dani_tui.strings.names import name
@@ -20,6 +19,8 @@ from dani_tui.strings.names import name
 def ready(library: Library, whole: bool = False) -> Run:
     """The library's current run. A saved model is used as it is, finished or not."""
     job = library.current(whole=whole)
+    for note in job.passed_over:
+        remark(t("A kept run was passed over. {problem}", problem=note))
     if not (job.ready or (library.load and not job.untaught)):
         complete(job, library)
     return job.run
@@ -27,21 +28,27 @@ def ready(library: Library, whole: bool = False) -> Run:
 
 def complete(job: Job, library: Library) -> None:
     """Trains the job to its end, keeping it as it goes. Divergence is an error, and so is an interruption."""
+    from dani_model.training.trainer import divergence
+
     if job.run.snapshot.step == 0:
         _introduce(job.run, library)
     trainer, saved = job.trainer(), time.monotonic()
-    with training_progress(job.run) as watch, _interruptions() as interrupted:
+    with _interruptions() as interrupted, training_progress(job.run) as watch:
         while not trainer.done and not interrupted.is_set():
             trainer.advance(seconds=0.2)
-            watch(trainer.run(resumable=False))
+            with suppress(OSError):  # the terminal has closed, and the run must still be kept
+                watch(trainer.run(resumable=False))
             if time.monotonic() - saved > SAVE_EVERY:
                 _keep(job, trainer.run())
                 saved = time.monotonic()
         _keep(job, trainer.run())
+    if job.problem:
+        remark(job.problem.note)
     if job.run.diverged:
         raise divergence(job.run.snapshot)
     if not job.run.finished:
-        remark(t("Stopped. To carry on, use: dani train --resume"))
+        if not job.problem and not library.load:
+            remark(t("Stopped. To carry on, use dani train --resume, with the same --data and --model."))
         raise click.Abort
 
 
@@ -51,8 +58,6 @@ def _keep(job: Job, run: Run) -> None:
         job.keep(run)
     except DaniError as error:
         job.run, job.problem = run, error
-        if run.finished:
-            remark(error.note)
 
 
 def _introduce(run: Run, library: Library) -> None:

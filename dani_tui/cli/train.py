@@ -1,6 +1,5 @@
 """`dani train` and `dani runs`."""
 
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -12,6 +11,8 @@ from dani_tui.strings import t
 from dani_tui.strings.names import duration, name
 
 if TYPE_CHECKING:
+    from dani_model.library import Library
+    from dani_model.storage.shelf import KeptRun
     from dani_model.training.run import Run
 
 
@@ -27,22 +28,25 @@ def train(**given: Any) -> None:
 
 def train_model(given: options.Given, quiet: bool = False) -> "Run":
     from dani_model.storage.files import shown
-    from dani_model.storage.model_file import is_model, share_run
+    from dani_model.storage.model_file import share_run
     from dani_tui.cli.runs import complete
 
-    library, choices, out = options.library_of(given), options.choices_of(given), given.get("out")
-    if out:
-        library.require_writable(out, given["force"] or is_model(out))
-    job = library.resumed(choices) if given.get("resume") else library.fresh(choices)
-    if not job.ready:
+    library, choices = options.library_of(given), options.choices_of(given)
+    out = options.out_of(given, library)
+    job = library.resumed(choices) if given.get("resume") else library.fresh(choices, as_given=True)
+    if job.ready:
+        remark(t("That run had already finished. To train it for longer, add --epochs."))
+    else:
         complete(job, library)
-    run = job.run
+    run, path = job.run, out or job.path
     if out:
         share_run(run, out, replace=True)
         remark(t("The file holds all its exchanges, taught ones too: whoever gets it can read them."))
-    elif job.problem or not job.path:
+    if path is None or (job.problem and not out):
         raise click.exceptions.Exit(1)  # the reason has been given
-    path, snapshot, history = Path(out or str(job.path)).absolute(), run.snapshot, run.history
+    if library.load and path != library.load:
+        remark(t("The --load file is as it was. To use the new model, give --load its path."))
+    snapshot, history = run.snapshot, run.history
     if quiet:
         return run
     if given["as_json"]:
@@ -70,7 +74,7 @@ def runs(**given: Any) -> None:
     if wanted is not None:
         if not 1 <= wanted <= len(kept):
             raise DaniError("There is no run {number}. dani runs lists them.", number=wanted)
-        library.restore(kept[wanted - 1])
+        _restore(library, kept[wanted - 1])
         kept = list(library.shelf.runs(given["model"]))
     if not kept:
         remark(t("No run has been kept yet."))
@@ -82,3 +86,11 @@ def runs(**given: Any) -> None:
             print_json({"number": number, "path": str(each.path), "made": each.made.isoformat(), **about})
         else:
             print(f"{number:>2}  {run_title(each)} · {run_details(each)}")
+
+
+def _restore(library: "Library", kept: "KeptRun") -> None:
+    library.restore(kept)
+    if not kept.about.finished:
+        remark(t("That run is unfinished. It comes into use once dani train --resume has finished it."))
+    elif newer := len(library.taught()) - len(kept.about.taught):
+        remark(t("It will also learn the {count} exchanges taught since. dani taught can remove them.", count=newer))

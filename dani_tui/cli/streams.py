@@ -1,0 +1,43 @@
+"""The standard streams, which may be closed, full, or in an encoding that lacks most characters."""
+
+import codecs
+import io
+import os
+import sys
+from typing import TextIO
+
+from dani_model.messages import Note
+from dani_tui.strings import say
+
+# A question mark in place of a minus sign would change what a figure says.
+_PLAIN = {"−": "-", "→": "->", "←": "<-", "≈": "~", "─": "-", "│": "|", "█": "#", "▸": ">", "\u202f": " ", "␣": "_"}
+
+
+def prepare_streams() -> None:
+    codecs.register_error("plain", _plain)
+    for name, mode, errors in (("stdin", "r", "replace"), ("stdout", "w", "plain"), ("stderr", "w", "plain")):
+        stream = getattr(sys, name) or open(os.devnull, mode)  # noqa: PTH123, SIM115 - it lasts as long as the process
+        setattr(sys, name, stream)
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors=errors, line_buffering=True)
+
+
+def _plain(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeEncodeError)
+    return "".join(_PLAIN.get(character, "?") for character in error.object[error.start : error.end]), error.end
+
+
+def remark(message: Note | str) -> None:
+    """To stderr. Work goes on even if nobody is listening any more."""
+    try:
+        print(say(message) if isinstance(message, Note) else message, file=sys.stderr, flush=True)
+    except OSError:
+        abandon(sys.stderr)
+
+
+def abandon(stream: TextIO) -> None:
+    """Drops what a broken stream still holds, or Python would try it again on exit, and complain."""
+    try:
+        stream.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
