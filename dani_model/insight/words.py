@@ -7,9 +7,13 @@ import numpy as np
 
 from dani_model.arrays import Floats, Ints
 from dani_model.networks.batch import Batch
+from dani_model.spelling import resemblances
 from dani_model.text import clean, fold
 from dani_model.training.snapshots import Snapshot
 from dani_model.vocabulary import CONTROL_TOKENS, Vocabulary
+
+FIRST_WORD = len(CONTROL_TOKENS)
+LANDMARKS = 150  # the words that decide how the map is turned
 
 
 @lru_cache(maxsize=2)
@@ -17,11 +21,15 @@ def _spellings(vocabulary: Vocabulary) -> list[str]:
     return [fold(vocabulary.text(id_)) for id_ in range(len(vocabulary))]
 
 
-def search(vocabulary: Vocabulary, query: str) -> list[int]:
-    """Ids of the tokens that contain the query: exact matches, then those that begin with it, commonest first."""
-    wanted, spellings = fold(clean(query)), _spellings(vocabulary)
-    found = [id_ for id_ in range(len(CONTROL_TOKENS), len(vocabulary)) if wanted in spellings[id_]]
+def search(snapshot: Snapshot, query: str) -> list[int]:
+    """Ids of the tokens that contain the query: exact matches, then those that begin with it, most telling first."""
+    wanted, spellings = fold(clean(query)), _spellings(snapshot.vocabulary)
+    found = [id_ for id_ in telling_words(snapshot.examples, len(spellings)) if wanted in spellings[id_]]
     return sorted(found, key=lambda id_: (spellings[id_] != wanted, not spellings[id_].startswith(wanted)))
+
+
+def spelt_alike(vocabulary: Vocabulary, query: str) -> list[str]:
+    return sorted(resemblances(fold(clean(query)), set(_spellings(vocabulary))))
 
 
 @lru_cache(maxsize=2)
@@ -30,13 +38,28 @@ def _uses(examples: Batch, size: int) -> tuple[Ints, Ints]:
     return np.bincount(asked[asked >= 0], minlength=size), np.bincount(examples.replies.ids, minlength=size)
 
 
-@dataclass(frozen=True)
+@lru_cache(maxsize=2)
+def telling_words(examples: Batch, size: int) -> list[int]:
+    """Every word's id. First come those asked often but with few different replies, which say most about the reply."""
+    asked, said = _uses(examples, size)
+    scores = said.astype(np.float64)
+    if asked.any():
+        seen: dict[bytes, int] = {}
+        replies = np.array([seen.setdefault(examples.replies.row(i).tobytes(), i) for i in range(len(examples))])
+        known = examples.questions.ids >= 0
+        pairs = np.unique(replies[examples.questions.owners()[known]] * size + examples.questions.ids[known])
+        scores = asked / np.bincount(pairs % size, minlength=size).clip(1) ** 0.8 + 1e-9 * said
+    return [id_ for id_ in np.argsort(-scores, kind="stable").tolist() if id_ >= FIRST_WORD]
+
+
+@dataclass(frozen=True, eq=False)
 class WordCard:
+    id: int
     text: str
     vector: Floats
     in_questions: int
     in_replies: int
-    neighbours: list[tuple[int, float]]  # ids, with the cosine between the two vectors
+    neighbours: dict[int, float]  # ids, nearest first, with the cosine between the two vectors
 
 
 def word_card(snapshot: Snapshot, id_: int, count: int = 8) -> WordCard:
@@ -44,52 +67,39 @@ def word_card(snapshot: Snapshot, id_: int, count: int = 8) -> WordCard:
     vectors = snapshot.network.word_vectors()
     asked, said = _uses(snapshot.examples, len(vectors))
     directions = _directions(vectors)
-    cosines = directions @ directions[id_]
+    cosines = (directions @ directions[id_]).clip(-1, 1)
     seen = asked + said
-    eligible = seen >= min(3, np.median(seen) + 1, seen[len(CONTROL_TOKENS) :].max(initial=0))
-    eligible[[id_, *range(len(CONTROL_TOKENS))]] = False
-    nearest = [int(other) for other in np.argsort(-cosines) if eligible[other]][:count]
-    neighbours = [(other, float(cosines[other])) for other in nearest]
-    return WordCard(snapshot.vocabulary.text(id_), vectors[id_], int(asked[id_]), int(said[id_]), neighbours)
+    eligible = seen >= min(3, np.median(seen[FIRST_WORD:]))
+    eligible[[id_, *range(FIRST_WORD)]] = False
+    order = np.argsort(-cosines)
+    neighbours = {other: float(cosines[other]) for other in order[eligible[order]][:count].tolist()}
+    return WordCard(id_, snapshot.vocabulary.text(id_), vectors[id_], int(asked[id_]), int(said[id_]), neighbours)
 
 
-def telling_words(snapshot: Snapshot, count: int) -> list[int]:
-    """Words that are used often but with few different replies, and so say most about which reply is coming."""
-    examples, size = snapshot.examples, len(snapshot.vocabulary)
-    asked, said = _uses(examples, size)
-    scores = said.astype(np.float64)
-    if asked.any():
-        _, replies = np.unique([hash(each.answer) for each in snapshot.corpus.exchanges], return_inverse=True)
-        known = examples.questions.ids >= 0
-        pairs = np.unique(replies[examples.questions.owners()[known]] * size + examples.questions.ids[known])
-        scores = asked / np.bincount(pairs % size, minlength=size).clip(1) ** 0.8 + 1e-9 * said
-    return [int(id_) for id_ in np.argsort(-scores, kind="stable") if id_ >= len(CONTROL_TOKENS)][:count]
-
-
+@dataclass(frozen=True, eq=False)
 class WordMap:
-    """Flattens the vectors onto the two directions in which some chosen words differ most."""
+    points: Floats  # (len(vocabulary), 2)
+    landmarks: list[int]  # most telling first
+    kept: float  # the share of the landmarks' variation that two directions hold
 
-    def __init__(self, anchors: list[int]) -> None:
-        self.anchors = anchors
-        self._previous: Floats | None = None
-        self.kept = 0.0  # the share of the anchors' variation that the latest frame shows
 
-    def frame(self, snapshot: Snapshot, ids: list[int]) -> Floats:
-        """(len(ids), 2). Each frame is turned to match the one before, since the directions have no sign or order."""
-        vectors = _directions(snapshot.network.word_vectors()).astype(np.float64)
-        vectors = np.pad(vectors - vectors[self.anchors].mean(axis=0), ((0, 0), (0, 1)))  # never fewer than two numbers
-        anchors = vectors[self.anchors]
-        spreads, axes = np.linalg.eigh(anchors.T @ anchors)
-        plane = axes[:, :-3:-1]
-        self.kept = float(spreads[-2:].sum() / max(spreads.sum(), 1e-12))
-        if self._previous is not None:
-            left, _, right = np.linalg.svd((anchors @ plane).T @ self._previous)
-            plane = plane @ left @ right
-        self._previous = anchors @ plane
-        points: Floats = vectors[ids] @ plane
-        return points
+def word_map(snapshot: Snapshot, previous: WordMap | None = None) -> WordMap:
+    """The vectors, flattened onto the two directions in which the landmarks differ most.
+
+    Those directions have no sign or order of their own, so the map is turned to match the one before it.
+    """
+    vectors = _directions(snapshot.network.word_vectors())
+    landmarks = telling_words(snapshot.examples, len(vectors))[:LANDMARKS]
+    vectors = np.pad(vectors - vectors[landmarks].mean(axis=0), ((0, 0), (0, 1)))  # never fewer than two numbers
+    spreads, axes = np.linalg.eigh(vectors[landmarks].T @ vectors[landmarks])
+    points = vectors @ axes[:, :-3:-1]
+    if previous and (shared := [id_ for id_ in landmarks if id_ < len(previous.points)]):
+        left, _, right = np.linalg.svd(points[shared].T @ previous.points[shared])
+        points = points @ left @ right
+    return WordMap(points, landmarks, min(1.0, float(spreads[-2:].sum() / spreads.sum())) if spreads.any() else 1.0)
 
 
 def _directions(vectors: Floats) -> Floats:
-    directions: Floats = vectors / np.linalg.norm(vectors, axis=1, keepdims=True).clip(1e-12)
+    wide = vectors.astype(np.float64)  # the squares of a run about to diverge overflow in float32
+    directions: Floats = wide / np.linalg.norm(wide, axis=1, keepdims=True).clip(1e-12)
     return directions
