@@ -1,5 +1,6 @@
 """The app: it holds the session, routes actions to it, and tells the sheets when to look again."""
 
+import asyncio
 from collections.abc import Callable
 from contextlib import suppress
 from typing import ClassVar
@@ -88,8 +89,11 @@ class DaniApp(App[None]):
         """A slash command."""
         self.attempt(lambda: self.do(*resolve(text)))
 
-    def action_do(self, action: str) -> None:
+    async def action_do(self, action: str) -> None:
+        """Waits for any dialog that the action opens, so that the very next key reaches it."""
         self.do(action)
+        while self.is_running and not self.screen.is_mounted:
+            await asyncio.sleep(0.001)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         """A dialog has the keys to itself, but for the one that quits."""

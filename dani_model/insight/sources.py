@@ -17,7 +17,7 @@ from dani_model.training.machine import one_thread
 from dani_model.vocabulary import END
 
 CANDIDATE_TOKENS = 12_000
-NUDGE = 0.02
+NUDGE = 0.002
 
 
 @dataclass(frozen=True)

@@ -20,7 +20,7 @@ def show_tab(tab: str, app: "DaniApp", _: str = "") -> Tab:
     lab = app.main.lab
     app.main.show_page("lab")
     lab.inspector.show(tab)
-    lab.reveal(lab.inspector)
+    lab.reveal(lab.inspector, focus=True)
     if lab.inspector.tab_name != tab:
         raise DaniError("Only the transformer has attention. Ctrl+N switches to it.")
     return lab.inspector.tab
@@ -34,7 +34,7 @@ for _name, _tab in TABS.items():
 def next_tab(app: "DaniApp", _: str) -> None:
     inspector = app.main.lab.inspector
     offered = inspector.offered
-    show_tab(offered[(offered.index(inspector.tab_name) + (inspector in app.sheets)) % len(offered)], app)
+    show_tab(offered[(offered.index(inspector.tab_name) + inspector.has_focus) % len(offered)], app)
 
 
 def _branch(app: "DaniApp", token: str, more: int | None) -> None:

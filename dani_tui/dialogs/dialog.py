@@ -2,7 +2,7 @@
 
 from typing import ClassVar
 
-from textual.binding import BindingType
+from textual.binding import Binding, BindingType
 from textual.containers import Vertical
 from textual.content import Content
 from textual.screen import ModalScreen
@@ -10,7 +10,7 @@ from textual.widget import Widget
 
 
 class Dialog(ModalScreen[None]):
-    BINDINGS: ClassVar[list[BindingType]] = [("escape", "close")]
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "close", priority=True)]
 
     def framed(self, title: str, keys: str, *children: Widget) -> Vertical:
         frame = Vertical(*children, classes="framed")

@@ -6,7 +6,7 @@ from typing import ClassVar
 
 from textual import events
 from textual.app import ComposeResult
-from textual.binding import BindingType
+from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, VerticalScroll
 from textual.content import Content
 from textual.widgets import Input, Label, Static
@@ -67,8 +67,12 @@ class Form(Dialog):
     Form #message { color: $text-muted; margin-top: 1; min-height: 1; }
     Form #message.problem { color: $error; }
     """
-    AUTO_FOCUS = "Entry, Choice"
-    BINDINGS: ClassVar[list[BindingType]] = [("enter", "submit")]
+    # With priority, the focus moves before the next key is routed, however fast that comes.
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("tab,down", "app.focus_next", priority=True),
+        Binding("shift+tab,up", "app.focus_previous", priority=True),
+        ("enter", "submit"),
+    ]
 
     def __init__(
         self, title: str, intro: str, fields: Sequence[Field], submit: Callable[[Values], object], start: str = ""
@@ -93,14 +97,7 @@ class Form(Dialog):
 
     def on_mount(self) -> None:
         self._arrange()
-        if self._start:
-            self._inputs[self._start].focus()
-
-    def on_key(self, event: events.Key) -> None:
-        if event.key in ("up", "down"):  # before the list of fields takes them to scroll
-            event.stop()
-            event.prevent_default()
-            self.focus_previous() if event.key == "up" else self.focus_next()
+        self.set_focus(self._inputs[self._start or self._fields[0].name])
 
     def _arrange(self) -> None:
         for field in self._fields:

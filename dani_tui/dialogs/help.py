@@ -46,8 +46,8 @@ class HelpText(Pane):
         if self._about is None:
             return _terms(width)
         text = self._about.help()
-        keys = [line(cell((key.cap, ink.key), 10), key.hint) for key in self._about.shortcuts() if key.cap]
-        scroll = line(cell((t("PgUp PgDn"), ink.key), 10), t("scroll"))
+        keys = [line(cell((key.cap, ink.key), 13), key.hint) for key in self._about.shortcuts() if key.cap]
+        scroll = line(cell((t("PgUp PgDn"), ink.key), 13), t("scroll"))
         return [*wrap(text, width), line(), *keys, scroll, line(), *_terms(width, within=text)]
 
     def shortcuts(self) -> list[Key]:

@@ -90,5 +90,6 @@ class Picker(Dialog):
         yield self.framed(self._title, t("↑↓ move · Enter chooses · Esc closes"), self.entry, self._list)
 
     def on_mount(self) -> None:
+        self.set_focus(self.entry)
         self.entry.fill(self.entry.value)
         self.watch(self.entry, "value", self._list.search)

@@ -7,6 +7,7 @@ from itertools import groupby
 
 import numpy as np
 from rich.style import Style
+from rich.text import Text
 
 from dani_model.arrays import Floats, Ints
 from dani_tui.drawing.ink import ink
@@ -98,22 +99,40 @@ def chart(
         on = (ys >= np.fmin(here, before + 1)) & (ys <= np.fmax(here, before - 1)) & ~np.isnan(here)
         canvas.dots(on & (np.arange(columns) % 4 < 2) if curve.dashed else on, curve.style)
 
-    lines = []
-    for y, plotted in enumerate(canvas.lines()):
-        share = 1 - y / max(1, canvas.height - 1)
-        value = bottom * (top / bottom) ** share if log else top * share
-        ticked = y in (0, canvas.height - 1) or (y % 2 == 0 and y < canvas.height - 2)
-        label = number(
-            value, ".0%" if shares else ".0f" if value >= 10 or not value else ".2g" if value >= 0.01 else ".0e"
+    labels: dict[int, str] = {}
+    for tick in _ticks(bottom, top, log):
+        y = int(dot_rows(np.array([tick]))[0]) // 4
+        if not labels.keys() & ({y} if canvas.height < 8 else {y - 1, y, y + 1}):
+            labels[y] = number(tick, ".0%" if shares else ".0e" if 0 < tick < 0.001 or tick > 99_999 else "g")
+    lines = [
+        line(
+            cell((labels.get(y, ""), ink.muted), GUTTER - 1, right=True),
+            ("┤" if y in labels else "│", ink.faint),
+            plotted,
         )
-        axis = ("┤" if ticked else "│", ink.faint)
-        lines.append(line(cell((label if ticked else "", ink.muted), GUTTER - 1, right=True), axis, plotted))
-    first, middle, last = (x_label(span * share) for share in (0, 0.5, 1))
-    half = (canvas.width - len(middle)) // 2
-    if half <= max(len(first), len(last)):
-        middle, half = "", canvas.width - len(last)
-    rules = [
-        ("─" * max(0, size), ink.faint) for size in (half - len(first), canvas.width - half - len(middle) - len(last))
+        for y, plotted in enumerate(canvas.lines())
     ]
-    labels = [(each, ink.muted) for each in (first, middle, last)]
-    return [*lines, line(("└".rjust(GUTTER), ink.faint), labels[0], rules[0], labels[1], rules[1], labels[2])]
+    return [*lines, _x_axis([x_label(span * share) for share in (0, 0.5, 1)], canvas.width)]
+
+
+def _ticks(bottom: float, top: float, log: bool) -> list[float]:
+    """Round values within the range, the roundest first."""
+    power = math.floor(math.log10(top))
+    if log:
+        ticks = [float(f"{digit}e{power - less}") for digit in (1, 5, 2, 3) for less in range(7)]
+    else:
+        unit = next(
+            each for each in (5 * 10.0**power, 2 * 10.0**power, 10.0**power, 5 * 10.0 ** (power - 1)) if 2 * each <= top
+        )
+        ticks = [round(unit * count, 12) for count in range(6)]
+    return [tick for tick in ticks if bottom <= tick <= top] or [float(f"{math.sqrt(bottom * top):.2g}")]
+
+
+def _x_axis(labels: list[str], width: int) -> Text:
+    first, middle, last = labels
+    half = (width - len(middle)) // 2
+    if half <= max(len(first), len(last)):
+        middle, half = "", width - len(last)
+    rules = "─" * (half - len(first)), "─" * (width - half - len(middle) - len(last))
+    pieces = "└".rjust(GUTTER), first, rules[0], middle, rules[1], last
+    return line(*((piece, ink.muted if place % 2 else ink.faint) for place, piece in enumerate(pieces)))

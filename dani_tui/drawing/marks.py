@@ -32,7 +32,7 @@ def signed_bar(value: float, scale: float, width: int) -> Text:
 
 
 def signed(value: float, width: int = 7, spec: str = "+.2f") -> Text:
-    return cell((number(float(value), spec), ink.signed(value)), width, right=True)
+    return cell((number(float(value), spec), ink.signed(value) if value else ink.muted), width, right=True)
 
 
 def heat(values: Iterable[float], scale: float, size: int = 1) -> Text:

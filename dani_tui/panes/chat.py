@@ -59,6 +59,8 @@ class ChatPane(Pane, can_focus=False):
     @property
     def suggestion(self) -> str:
         run = self.session.status.run
+        if self.session.suggestion:
+            return self.session.suggestion
         ideas = suggestions(run.snapshot.corpus) if run else [""]
         asked = {turn.reply.question for turn in self.session.chat.turns}
         return next((idea for idea in ideas if idea not in asked), ideas[len(self._history) % len(ideas)])
@@ -122,9 +124,9 @@ class ChatPane(Pane, can_focus=False):
     def shortcuts(self) -> list[Key]:
         empty = not self.entry.value
         return [
-            Key("enter", "Enter", t("send"), lambda _: self.send()),
+            Key("enter", "Enter", t("send"), lambda _: self.send(), minor=True),
             *[Key("left right", "←→", t("token"), self._walk)] * empty,
-            Key("up down", "↑↓", t("history"), self._recall),
+            Key("up down", "↑↓", t("history"), self._recall, minor=True),
         ]
 
     def _walk(self, key: str) -> None:

@@ -28,10 +28,16 @@ class NextTokenPane(Pane):
         super().__init__("next")
         self._preview: Background[Prediction] = Background(lambda work: self.dani.post(work))
 
+    @property
+    def _typed(self) -> str:
+        """A half-written question gives way when the user turns to the other panes."""
+        chatting = self.dani.main.pane is self.dani.main.lab.chat or not self.session.chat.turn
+        return self.session.draft.strip() if chatting else ""
+
     def preview(self) -> Prediction | None:
         """The first token for what is being typed; before any reply, for the sample question."""
         session, sample = self.session, self.session.status.sample
-        question = session.draft.strip() or (sample.question if sample and not session.chat.turn else None)
+        question = self._typed or (sample.question if sample and not session.chat.turn else None)
         if question is None or session.status.run is None:
             self._preview.cancel()
             return None
@@ -43,7 +49,7 @@ class NextTokenPane(Pane):
 
     def state(self) -> object:
         session = self.session
-        return self.preview() or session.focus.seen, session.focus.rival, session.sampling, bool(session.draft)
+        return self.preview() or session.focus.seen, session.focus.rival, session.sampling, bool(self._typed)
 
     def draw(self, width: int, height: int) -> Drawing:
         session, seen, preview = self.session, self.session.focus.seen, self.preview()
@@ -60,7 +66,7 @@ class NextTokenPane(Pane):
             prediction, rival = preview, None
             what = (
                 t("If you send this, it begins with…")
-                if session.draft
+                if self._typed
                 else t("First token for “{question}”", question=preview.reply.question)
             )
         else:

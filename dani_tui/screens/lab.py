@@ -1,7 +1,9 @@
 """The main screen: chat, loss, bars and inspector, all driven by one selected token."""
 
+from textual import events
 from textual.app import ComposeResult
 
+from dani_model.text import clean
 from dani_tui.panes.chat import Chat
 from dani_tui.panes.inspector import InspectorPane
 from dani_tui.panes.loss import LossPane
@@ -15,7 +17,8 @@ class Lab(Page):
     Lab { layout: grid; grid-size: 2 3; grid-rows: 12fr 8fr 14fr; }
     Lab #chat-frame { row-span: 2; }
     Lab #inspector { column-span: 2; }
-    Lab.compact { grid-size: 1 2; grid-rows: 9fr 13fr; }
+    Lab.compact { grid-size: 1 2; grid-rows: 10fr 12fr; }
+    Lab.compact.inspecting { grid-rows: 8fr 14fr; }
     Lab.compact #chat-frame { row-span: 1; }
     Lab.compact #inspector { column-span: 1; }
     Lab #chat { height: 1fr; }
@@ -40,6 +43,17 @@ class Lab(Page):
     @property
     def sharing(self) -> list[Pane]:
         return [self.loss, self.next_token, self.inspector]
+
+    def reveal(self, pane: Pane, focus: bool = False) -> None:
+        super().reveal(pane, focus)
+        if pane in self.sharing:
+            self.set_class(pane is self.inspector, "inspecting")
+
+    def on_key(self, event: events.Key) -> None:
+        """Typing over the bars or the inspector goes to the chat."""
+        if event.is_printable and event.character and not self.loss.has_focus:
+            self.reveal(self.chat, focus=True)
+            self.chat.entry.insert_text_at_cursor(clean(event.character))
 
     def attend_to_tokens(self) -> None:
         """On a small terminal, the loss gives way to the bars once the user turns to a reply."""

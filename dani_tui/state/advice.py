@@ -8,7 +8,7 @@ from dani_tui.state.conversation import Notice
 
 def advice(library: Library, run: Run) -> list[Notice]:
     corpus = run.snapshot.corpus
-    if corpus.bundled:
+    if corpus.bundled or library.root:  # a library kept apart is a lesson's, or a twin's
         return []
     opened = Note("Using {name}: {count:,} examples to learn from.", name=corpus.name, count=len(corpus.train))
     notices = [Notice(note) for note in (opened, *corpus.notes, *corpus.limits)]

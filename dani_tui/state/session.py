@@ -30,6 +30,7 @@ class Session:
         self.sampling = GREEDY
         self.neural_only = False
         self.stepwise = False  # replies come one token at a time
+        self.suggestion = ""  # what a lesson wants the chat to offer
         self.draft = ""  # what is being typed
         self._heard = heard
         self._pins = Pins()

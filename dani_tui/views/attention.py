@@ -68,10 +68,10 @@ def _pattern(words: list[str], weights: Floats, width: int) -> Text:
 
 
 def _by_layer(prediction: Prediction) -> Lines:
-    lines = [line((t("After each layer"), ink.accent))]
+    lines = [cell((t("{token} after each layer", token=quoted(prediction.text)), ink.accent), LAYERS)]
     for layer, (favourite, its_share, share) in enumerate(prediction.by_layer()):
         stage = t("layer {number}", number=layer) if layer else "embedding"
-        lines.append(line(cell(stage, 10), cell(token_name(prediction.text), 8), probability_bar(share, LAYERS - 18)))
+        lines.append(line(cell(stage, 10), probability_bar(share, LAYERS - 10)))
         if favourite != prediction.text:
             leader = t("{token} leads, {share}", token=quoted(favourite), share=percent(its_share))
             lines.append(line(" " * 4, cell((leader, ink.muted), LAYERS - 4)))

@@ -31,16 +31,21 @@ def feature_label(prediction: Prediction, feature: Feature) -> str:
 def features_view(prediction: Prediction, width: int, height: int) -> Lines:
     anatomy = prediction.anatomy
     inputs = sum(feature.values.size for feature in anatomy.features)
+    details = {
+        "token": quoted(prediction.text),
+        "logit": prediction.logit,
+        "share": percent(prediction.probability),
+        "bits": prediction.surprise,
+    }
     sentence = t(
         "{inputs:,} numbers go in, {units} units react, and {token} scores {logit:.2f}: "
         "{share}, or {bits:.2f} bits of surprise.",
         inputs=inputs,
         units=len(anatomy.activations),
-        token=quoted(prediction.text),
-        logit=prediction.logit,
-        share=percent(prediction.probability),
-        bits=prediction.surprise,
+        **details,
     )
+    if len(sentence) > width:
+        sentence = t("{token} scores {logit:.2f}: {share}, or {bits:.2f} bits of surprise.", **details)
     opening = wrap(sentence, width)
     size = 2 if width >= 104 else 1
     columns = [_inputs(prediction, width, size)]
@@ -51,7 +56,7 @@ def features_view(prediction: Prediction, width: int, height: int) -> Lines:
     summed = unit_sum(
         prediction.snapshot.network.units, prediction.contributions, prediction.bias, rows, room if room > 18 else width
     )
-    columns.append([line((t("3 · Contributions"), ink.accent)), *summed, total(t("score"), prediction.logit)])
+    columns.append([line(("→ " + t("Contributions"), ink.accent)), *summed, total(t("score"), prediction.logit)])
     return opening + beside(columns, width)
 
 
@@ -63,7 +68,7 @@ def _inputs(prediction: Prediction, width: int, size: int) -> Lines:
     scale = max(float(np.abs(feature.values).max()) for feature in shown)
     size = size if shown[0].values.size <= 16 else 1
     across = max(1, (width - 15) // size)
-    lines = [line(cell((t("1 · Features"), ink.accent), 15), heat_legend(scale))]
+    lines = [line(cell((t("Features"), ink.accent), 15), heat_legend(scale))]
     for feature in shown:
         label = feature_label(prediction, feature)
         style = ink.muted if feature.origin in ("empty", "start") else ink.strong if feature.origin != "reply" else None
@@ -84,4 +89,4 @@ def _activations(prediction: Prediction, width: int, size: int) -> Lines:
         for unit, value in enumerate(activations)
     ]
     grid = [line(*cells[first : first + across]) for first in range(0, len(cells), across)]
-    return [line((t("2 · Activations"), ink.accent)), *grid, line(), heat_legend(scale)]
+    return [line(("→ " + t("Activations"), ink.accent)), *grid, line(), heat_legend(scale)]

@@ -42,7 +42,7 @@ def units_view(
             after=percent(prediction.probability),
         )
     opening = wrap(sentence, width)
-    listed = _list(prediction, ranked_units(unsilenced), unit, max(3, height - len(opening) - 2))
+    listed = _list(prediction, ranked_units(unsilenced), unit, max(3, height - len(opening) - 3))
     inputs = _inputs(unsilenced, unit)
     room = width - listed[0].cell_len - 3
     if room - INPUTS - 3 >= 40:
@@ -53,10 +53,11 @@ def units_view(
 
 def _list(prediction: Prediction, order: list[int], current: int, rows: int) -> Lines:
     names, activations = prediction.snapshot.network.units, prediction.anatomy.activations
-    label = max(6, *map(len, names))
+    label = max(8, *map(len, names))
     titles = (cell((title, ink.accent), 7, right=True) for title in (t("activ."), t("adds")))
     lines = [line(cell((f"  {t('Unit')}", ink.accent), label + 2), *titles)]
-    for place in window(len(order), order.index(current), rows):
+    shown = window(len(order), order.index(current), rows)
+    for place in shown:
         unit = order[place]
         values = line(signed(activations[unit]), signed(prediction.contributions[unit]))
         text = line(
@@ -64,19 +65,31 @@ def _list(prediction: Prediction, order: list[int], current: int, rows: int) -> 
             cell((t("× silenced"), ink.bad), 14, right=True) if unit in prediction.reply.silenced else values,
         )
         lines.append(pick(row(text, unit == current, label + 16), "unit", unit))
-    return [*lines, total(t("score"), prediction.logit, label + 9)]
+    rest = prediction.logit - float(sum(prediction.contributions[order[place]] for place in shown))
+    others = t("{count} more, bias", count=len(order) - len(shown)) if len(shown) < len(order) else t("bias")
+    return [
+        *lines,
+        term((f"  {others}", ink.muted), rest, 1, 0, label + 9),
+        total(t("score"), prediction.logit, label + 9),
+    ]
 
 
 def _inputs(prediction: Prediction, unit: int) -> Lines:
     parts = prediction.anatomy.unit_inputs
     if parts is None:
         return []
-    labels = [feature_label(prediction, feature) for feature in prediction.anatomy.features] + [t("bias")]
-    summed, activation = float(parts[:, unit].sum()), float(prediction.anatomy.activations[unit])
-    return [
-        line((f"tanh({number(summed, '+.2f')}) = {number(activation, '+.2f')}", ink.accent)),
-        *(term(label, float(value), 1, 0, INPUTS - 7) for label, value in zip(labels, parts[:, unit], strict=True)),
+    features = prediction.anatomy.features
+    terms = [
+        (feature_label(prediction, each), float(parts[i, unit]))
+        for i, each in enumerate(features)
+        if each.origin != "empty"
     ]
+    if empty := [i for i, each in enumerate(features) if each.origin == "empty"]:
+        terms.append((t("{count} empty", count=len(empty)), float(parts[empty, unit].sum())))
+    terms.append((t("bias"), float(parts[-1, unit])))
+    summed, activation = float(parts[:, unit].sum()), float(prediction.anatomy.activations[unit])
+    heading = f"tanh({number(summed, '+.2f')}) = {number(activation, '+.2f')}"
+    return [line((heading, ink.accent)), *(term(label, value, 1, 0, INPUTS - 7) for label, value in terms)]
 
 
 def _card(card: UnitCard | None, width: int) -> Lines:

@@ -59,18 +59,16 @@ class BottomBar(Sheet):
         )
         banner = t(" {experiments} · Esc undoes ", experiments=" · ".join(experiments))
         first = [pick((banner, ink.warning + Style(reverse=True)), "action", "back")] if experiments else []
-        own = [
-            _hint(key.cap, key.hint, "key", key.names.split()[-1])
-            for key in (pane.shortcuts() if pane else [])
-            if key.cap
-        ]
+        keys = [key for key in (pane.shortcuts() if pane else []) if key.cap]
+        own = [_hint(key.cap, key.hint, "key", key.names.split()[-1]) for key in keys]
+        major = [hint for hint, key in zip(own, keys, strict=True) if not key.minor][:3]
         last = [self._action("help"), self._action("quit")]
         common = [
             self._action(each)
             for each in ("next_pane", "palette", "next_tab", "pause", "retrain", "teach", "network", "open")
         ]
         shown: list[Text] = []
-        for hint in (*own[:3], *common[:2], *own[3:], *common[2:]):
+        for hint in (*major, *common[:3], *(hint for hint in own if hint not in major), *common[3:]):
             if joined([*first, *shown, hint, *last], "  ").cell_len < width:
                 shown.append(hint)
         ordered = [hint for hint in (*own, *common) if hint in shown]

@@ -38,6 +38,7 @@ class Key:
     cap: str  # as it is shown
     hint: str
     press: Callable[[str], object] | str  # given the name of the key; or an action to run
+    minor: bool = False  # the first to leave a crowded bottom line
 
 
 def direction(key: str) -> int:

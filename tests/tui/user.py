@@ -1,6 +1,7 @@
 """Driving the app as a user would, through Textual's Pilot."""
 
 import asyncio
+import os
 from contextlib import asynccontextmanager
 
 from textual import events
@@ -8,7 +9,7 @@ from textual import events
 from dani_tui.app import DaniApp
 from dani_tui.widgets.sheet import Sheet
 
-PATIENCE = 30  # seconds; only a hang comes near it
+PATIENCE = int(os.environ.get("DANI_TEST_PATIENCE", "30"))  # seconds; only a hang comes near it
 
 
 class User:
@@ -41,7 +42,9 @@ class User:
             raise AssertionError(f"{text!r} never appeared in:\n{self.screen}") from None
 
     async def trained(self):
-        await self.until(lambda: self.session.status.run and not self.session.status.opening and not self.session.status.unfinished)
+        await self.until(
+            lambda: self.session.status.run and not self.session.status.opening and not self.session.status.unfinished
+        )
 
     async def press(self, *keys):
         """Pilot's own press waits for the whole process to be idle, which it is not while training."""
@@ -67,13 +70,13 @@ class User:
         await self.until(lambda: self.session.chat.turn is not before and self.session.chat.turn.shown is None)
         return self.session.chat.turn
 
-    async def click(self, text, within: Sheet | None = None):
-        """On the first place where the text shows."""
+    async def click(self, text, within: Sheet | None = None, nth=0):
+        """On the text, in the first row where it shows, or the nth after that."""
         await self.sees(text)
         rows = list(enumerate(self.screen.split("\n")))
         rows = rows[within.region.y : within.region.bottom] if within else rows
-        left = within.region.x if within else 0
-        y, row = next((y, row) for y, row in rows if text in row[left:])
+        left, right = (within.region.x, within.region.right) if within else (0, None)
+        y, row = [(y, row) for y, row in rows if text in row[left:right]][nth]
         await self.pilot.click(offset=(row.index(text, left), y))
 
 
