@@ -13,7 +13,7 @@ import numpy as np
 from dani_model.arrays import Floats, Ragged
 from dani_model.corpus.corpus import Corpus
 from dani_model.corpus.exchange import Exchange
-from dani_model.postings import numbered
+from dani_model.postings import distinct_words, numbered
 from dani_model.spelling import resemblances
 from dani_model.text import clean
 from dani_model.tokenizer import question_key
@@ -47,11 +47,9 @@ class _Phrasings:
 
     def __init__(self, exchanges: tuple[Exchange, ...]) -> None:
         self._exchanges = exchanges
-        keys = [question_key(question) for question, _ in exchanges]
-        self._rows_of = {key: row for row, key in enumerate(keys) if exchanges[row].question}
         replies, answers = numbered([[answer for _, answer in exchanges]])
         self._reply_of, self._replies = answers.ids, len(replies)
-        self._words, texts = numbered(dict.fromkeys(key.split()) for key in [*keys, *map(question_key, replies)])
+        self._words, texts = distinct_words([*(question for question, _ in exchanges), *replies])
         size = len(self._words)
 
         # Usage: the share of a reply's phrasings that have a word, for each word and reply that go together.
@@ -65,7 +63,7 @@ class _Phrasings:
         rarity = np.log((len(replies) + 1) / self._replies_with.lengths) / np.log(len(replies) + 1)  # (W,)
         rarity *= np.minimum(1, np.fromiter(map(len, self._words), float) / LONG_WORD)
         self._weights = rarity**1.5 * np.maximum.reduceat(usage, self._replies_with.starts) ** 0.25  # (W,)
-        self._phrasings = texts.take(np.arange(len(keys)))
+        self._phrasings = texts.take(np.arange(len(exchanges)))
         words, rows = self._phrasings.ids, self._phrasings.owners()
         needs = rarity[words] * usage[which[: len(words)]] ** 0.25
         self._needs = needs / np.bincount(rows, needs)[rows]  # each word's share of its phrasing
@@ -76,14 +74,21 @@ class _Phrasings:
         scores = self._scores(words)
         if not any(self._asked[self._words[word]] for word in words if word in self._words):
             scores /= 2  # it may resemble something, but it has no word that Dani was ever asked
-        if key in self._rows_of:
-            scores[self._rows_of[key]] = np.inf
+        scores[self._rows_asking(key)[-1:]] = np.inf
         score = min(1.0, float(scores.max()))
         nearest: list[Exchange] = []
         while len(nearest) < MOST_NEAREST and scores[row := scores.argmax()] >= ALIKE:
             nearest.append(self._exchanges[row])
             scores[self._reply_of == self._reply_of[row]] = 0
         return Familiarity(score >= FAMILIAR, score, tuple(nearest))
+
+    def _rows_asking(self, key: str) -> list[int]:
+        """The rows with this very question. Only those with just its words need to be spelt out."""
+        phrasings, asked = self._phrasings, np.zeros(len(self._words))
+        asked[[self._words[word] for word in key.split() if word in self._words]] = 1
+        shared = np.bincount(phrasings.owners(), asked[phrasings.ids], len(phrasings))
+        rows = np.flatnonzero((shared == phrasings.lengths) & (shared == len(set(key.split())))).tolist()
+        return [row for row in rows if (question := self._exchanges[row].question) and question_key(question) == key]
 
     def _scores(self, words: list[str]) -> Floats:
         """(B,) how well the question matches each row."""

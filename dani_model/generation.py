@@ -178,5 +178,5 @@ def length_cap(corpus: Corpus, tokenizer: Tokenizer) -> int:
     longest = sorted({exchange.answer for exchange in corpus.exchanges}, key=len)
     most = 0
     while longest and len(longest[-1]) > most:  # a reply has no more tokens than characters
-        most = max(most, len(tokenizer.split_reply(longest.pop())))
+        most = max(most, tokenizer.reply_length(longest.pop()))
     return min(MOST_TOKENS, most + most // 4 + 4)

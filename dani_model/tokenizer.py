@@ -45,8 +45,8 @@ def question_key(text: str) -> str:
 
 @lru_cache(maxsize=1 << 16)
 def _key_between_spaces(text: str) -> str:
-    """No token spans a space, and a corpus repeats its words: caching them makes a key five times quicker."""
-    return " ".join(map(_fold, question_words(text)))
+    """No token spans a space, and a corpus repeats its words: caching them saves most of a key's cost."""
+    return fold(text) if text.isalnum() else " ".join(map(_fold, question_words(text)))
 
 
 @dataclass(frozen=True)
@@ -69,6 +69,9 @@ class Tokenizer:
             tokens.append(piece if usual else (_SPACED if space else _GLUED) + piece)
             previous = piece
         return tokens
+
+    def reply_length(self, text: str) -> int:
+        return len(text if self.letters else _PIECES.findall(text))
 
     def spaces(self, tokens: Iterable[str]) -> list[bool]:
         """Whether a space comes before each reply token."""

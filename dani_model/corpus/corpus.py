@@ -59,12 +59,12 @@ class Corpus:
 
     def split(self, name: str) -> tuple[Exchange, ...]:
         """One of SPLITS as it stands after teaching: a taught question is no longer held out."""
-        if name == "train":
-            return tuple(exchange for row, exchange in enumerate(self.exchanges) if row not in self.overruled)
-        held_out = self.validation if name == "validation" else self.test
+        exchanges = {"train": self.exchanges, "validation": self.validation, "test": self.test}[name]
         if not self.taught:
-            return held_out
-        return tuple(each for each in held_out if question_key(each.question) not in self.taught_answers)
+            return exchanges
+        if name == "train":
+            return tuple(exchange for row, exchange in enumerate(exchanges) if row not in self.overruled)
+        return tuple(each for each in exchanges if question_key(each.question) not in self.taught_answers)
 
     def with_taught(self, taught: tuple[Exchange, ...]) -> Self:
         return self if taught == self.taught else replace(self, taught=taught)

@@ -20,7 +20,14 @@ from dani_tui.cli.train import runs, train, train_model
 from dani_tui.strings import t
 
 
+class _CommandsFirst(click.Group):
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        self.format_commands(ctx, formatter)
+        click.Command.format_options(self, ctx, formatter)
+
+
 @click.group(
+    cls=_CommandsFirst,
     invoke_without_command=True,
     subcommand_metavar="[COMMAND]",
     commands=[train, evaluate, ask, explain, teach, taught, data, runs, export, lessons],

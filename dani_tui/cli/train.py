@@ -58,7 +58,7 @@ def train_model(given: options.Given, quiet: bool = False) -> "Run":
         for split, loss in (("train", history.train_loss), ("validation", history.validation_loss)):
             if loss is not None:
                 print(t("Loss on {split}: {loss:.3f}", split=name(split), loss=loss))
-        print(t("Saved {file}.", file=shown(path)))
+        print(t("Saved {file}.", file=shown(path)) if path != library.load else t("Kept in {file}", file=shown(path)))
     return run
 
 
