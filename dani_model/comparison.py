@@ -1,12 +1,12 @@
 """Two models on the same questions: a model before and after teaching, or two different ones."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
 
 from dani_model.corpus.exchange import Exchange
-from dani_model.evaluation import whole_replies_right
+from dani_model.evaluation import Scores, evaluate, whole_replies_right
 from dani_model.generation import greedy_replies
 from dani_model.resources import DATA
 from dani_model.tokenizer import question_key
@@ -24,7 +24,10 @@ class Outcome:
 
 def compare(first: Snapshot, second: Snapshot, exchanges: Sequence[Exchange]) -> list[Outcome]:
     questions = [exchange.question for exchange in exchanges]
-    replies = [greedy_replies(snapshot, questions) for snapshot in (first, second)]
+    return _outcomes(exchanges, [greedy_replies(snapshot, questions) for snapshot in (first, second)])
+
+
+def _outcomes(exchanges: Sequence[Exchange], replies: Sequence[Sequence[str]]) -> list[Outcome]:
     right = [whole_replies_right(exchanges, each) for each in replies]
     return [
         Outcome(exchange, (replies[0][i], replies[1][i]), (right[0][i], right[1][i]))
@@ -63,3 +66,33 @@ def probes() -> dict[str, list[Exchange]]:
     for record in map(json.loads, (DATA / "corpus" / "probes.jsonl").read_text(encoding="utf-8").splitlines()):
         by_kind.setdefault(record["kind"], []).append(Exchange(record["question"], record["answer"]))
     return by_kind
+
+
+@dataclass(frozen=True, eq=False)
+class Contest:
+    """Two models, scored on what neither was trained on."""
+
+    split: str | None  # None when nothing is held out
+    size: int  # of that split, which may be more than were scored
+    scores: tuple[Scores, ...]  # one for each model, if anything is held out
+    differences: list[Outcome]  # the held-out questions that they answer differently; those with a winner come first
+    probes: dict[str, list[Outcome]]  # for the bundled corpus only
+
+
+def contest(first: Snapshot, second: Snapshot, progress: Callable[[float], None] = lambda _: None) -> Contest:
+    """On the first one's test split, or failing that its validation split."""
+    corpus = first.corpus
+    split = next((name for name in ("test", "validation") if corpus.split(name)), None)
+    held_out = corpus.split(split) if split else ()
+    scores: list[Scores] = []
+    for snapshot in (first, second) if held_out else ():
+        scores.append(evaluate(snapshot, spread(held_out)))
+        progress(0.4 * len(scores))
+    answered = _outcomes(scores[0].exchanges, [each.generated for each in scores]) if scores and scores[0].right else []
+    different = [each for each in answered if each.replies[0] != each.replies[1]]
+    different.sort(key=lambda each: each.right[0] == each.right[1])
+    probed = {}
+    for kind, exchanges in probes().items() if corpus.bundled else ():
+        if untaught := [each for each in exchanges if question_key(each.question) not in corpus.taught_answers]:
+            probed[kind] = compare(first, second, untaught)
+    return Contest(split, len(held_out), tuple(scores), different, probed)

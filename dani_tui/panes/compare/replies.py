@@ -1,0 +1,78 @@
+"""One question put to both models, and what their order of words changes."""
+
+from dani_model.chat import suggestions
+from dani_model.messages import Note
+from dani_tui.drawing.ink import ink
+from dani_tui.drawing.layout import pick
+from dani_tui.panes.compare.base import DuelPane
+from dani_tui.panes.inspector.tab import waiting
+from dani_tui.state.duel import Duel
+from dani_tui.strings import t
+from dani_tui.views.duel import asked_line, order_view, replies_view
+from dani_tui.widgets.prompted import PromptedPane
+from dani_tui.widgets.sheet import Drawing, Key, direction
+
+
+class RepliesPane(PromptedPane, DuelPane, can_focus=False):
+    TITLE = Note("Ask both")
+    ABOUT = Note(
+        "Each network answers alone, always with its most probable token. Under each reply are its candidates for the "
+        "selected token, which at first is the one where the replies part. Enter on an empty line tries another "
+        "question. Esc pauses any training that this screen started."
+    )
+
+    def __init__(self) -> None:
+        super().__init__("replies")
+        self._ideas = 0
+
+    def state_of(self, duel: Duel) -> object:
+        return duel.answers.value, duel.answers.problem
+
+    def draw_duel(self, duel: Duel, names: list[str], width: int, height: int) -> Drawing:
+        self.entry.placeholder = t("Type a question for both")
+        answers, caption = duel.answers.value, pick((t("new comparison"), ink.accent), "action", "comparisons")
+        if answers is None:
+            return Drawing(waiting(duel.answers, width), caption=caption)
+        return Drawing(replies_view(answers, names, width, height - 1), [asked_line(answers, width)], caption=caption)
+
+    def shortcuts(self) -> list[Key]:
+        return [
+            Key("enter", "Enter", t("send"), lambda _: self._send()),
+            *[Key("left right", "←→", t("token"), lambda key: self.page.walk(direction(key)))] * (not self.entry.value),
+        ]
+
+    def _send(self) -> None:
+        self._ideas += not self.typed
+        ideas = suggestions(self.session.run.snapshot.corpus)
+        self.page.ask(self.typed or ideas[self._ideas % len(ideas)])
+        self.entry.fill("")
+
+    def picked(self, kind: str, *what: int) -> None:
+        if kind == "token" and (duel := self.page.duel):
+            duel.index = what[0]
+
+
+class OrderPane(DuelPane):
+    TITLE = Note("Order")
+    ABOUT = Note(
+        "The classic network reads a question as the mean of its words' vectors, and a mean is the same in any order: "
+        "“the cat chases the dog” and “the dog chases the cat” get one vector, and so one reply. No training can mend "
+        "that. The transformer knows each word's position. The gap is the largest difference between two corresponding "
+        "numbers; one of a millionth or less is only rounding."
+    )
+
+    def __init__(self) -> None:
+        super().__init__("order")
+
+    def state_of(self, duel: Duel) -> object:
+        return duel.answers.value, duel.answers.problem
+
+    def draw_duel(self, duel: Duel, names: list[str], width: int, height: int) -> Drawing:
+        answers = duel.answers.value
+        return Drawing(order_view(answers, names, width) if answers else waiting(duel.answers, width))
+
+    def shortcuts(self) -> list[Key]:
+        answers = self.page.duel.answers.value if self.page.duel else None
+        other = answers.reordered if answers else None
+        swap = [Key("enter", "Enter", t("ask the other order"), lambda _: self.page.ask(other))] if other else []
+        return swap + super().shortcuts()
