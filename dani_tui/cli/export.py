@@ -1,5 +1,45 @@
 """`dani export`."""
 
+from pathlib import Path
+from typing import Any
+
 import click
 
-export = click.Command("export")
+from dani_model.messages import DaniError
+from dani_tui.cli import options
+from dani_tui.strings import t
+
+
+@click.command(help=t("Write the report as .html, the loss history as .csv, or a chat as .md."))
+@click.argument("file", type=options.FILE)
+@click.option("--ask", "questions", multiple=True, metavar="QUESTION", help=t("A question for the chat. Repeatable."))
+@options.neural_only
+@options.force
+@options.naming
+def export(file: Path, questions: tuple[str, ...], **given: Any) -> None:
+    from dani_model.chat import answer
+    from dani_model.insight.provenance import provenance
+    from dani_model.storage.files import shown, write_text, writing
+    from dani_tui.cli.runs import ready
+    from dani_tui.exports import exported, kind_of
+    from dani_tui.exports.transcript import transcript
+    from dani_tui.state.conversation import Turn
+
+    kind, library = kind_of(file), options.library_of(given)
+    if kind == "screen":
+        raise DaniError("Only the app has a screen to export. Type /screenshot there.")
+    if kind == "chat" and not questions:
+        raise DaniError("A chat needs questions. Give each with --ask.")
+    if kind == "loss" and questions:
+        raise DaniError("The loss history has no chat. Leave out --ask, or export .html or .md.")
+    with writing(file):
+        library.require_writable(file, given["force"])
+
+    run = ready(library)
+    answers = [answer(run.snapshot, question, neural_only=given["neural_only"]) for question in questions]
+    turns = [
+        Turn(each.reply, "reply", provenance(run.snapshot, each.reply).kind, each.catalog, each.familiarity)
+        for each in answers
+    ]
+    write_text(file, exported(kind, run, transcript(turns)), replace=given["force"])
+    print(t("Saved {file}.", file=shown(file)))

@@ -26,7 +26,7 @@ def summary(card: Report, width: int) -> Lines:
 def split_bars(card: Report, width: int, current: str | None = None) -> Lines:
     """The main figure on each split, so that the gap between learnt and new examples shows. A click picks one."""
     label = max(cell_len(name(split)) for split in card.splits)
-    lines = []
+    lines: Lines = []
     for split in card.splits.values():
         figure, chosen = words.main_figure(split), split.name == current
         estimate, about = getattr(split.network, figure), f" {say(words.FIGURES[figure])}"

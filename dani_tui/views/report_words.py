@@ -118,7 +118,7 @@ def against_baselines(split: SplitReport) -> tuple[str, bool]:
         others = {each: _merits(split, each) for each in FIGURES if (each, method) != (figure, rival)}
         won = [say(FIGURES[each]) for each, by in others.items() if method in by and by[method] > by["network"]]
         if won:
-            sentences.append(t("On {figures}, {method} wins.", figures=", ".join(won), method=METHODS[method]))
+            sentences.append(t("It loses to {method} on: {figures}.", figures=", ".join(won), method=METHODS[method]))
     return " ".join(sentences), own > merits[rival]
 
 

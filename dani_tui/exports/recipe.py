@@ -1,0 +1,74 @@
+"""The commands that repeat a run, and what they leave out."""
+
+import shlex
+from dataclasses import asdict, dataclass
+from itertools import takewhile
+from pathlib import Path
+
+from dani_model.corpus.source import Source
+from dani_model.text import clean
+from dani_model.training.run import Run
+from dani_tui.strings import t
+from dani_tui.strings.names import epoch_name
+
+
+@dataclass(frozen=True)
+class Recipe:
+    commands: list[str]
+    caveats: list[str]
+
+
+def recipe(run: Run) -> Recipe:
+    snapshot, source = run.snapshot, run.source
+    corpus, settings = snapshot.corpus, snapshot.settings
+    if not (corpus.bundled or source.data):
+        return Recipe([], [t("Its examples did not come from a file, so no command repeats this run.")])
+    files, renamed = _files(source)
+    naming = _options({"data": files.get("data"), "model": settings.model})
+    reading = {("data_language" if key == "language" else key): each for key, each in asdict(source.options).items()}
+    chosen = {**run.choices, "epochs": settings.epochs, "seed": settings.seed}
+    commands = [["train", *naming, *_options({**files, **reading, **chosen, "data": None, "model": None})]]
+    for stage in takewhile(lambda stage: not stage.taught, snapshot.plan.stages[1:]):
+        commands.append(["train", *naming, "--resume", "--epochs", str(stage.length // stage.steps_per_epoch)])
+
+    caveats = [t("Run them in a folder that holds {files}.", files=", ".join(files.values()))] * bool(files)
+    caveats += [
+        t("Two of its files had one name, so call the {split} file {name}.", split=key, name=files[key])
+        for key in renamed
+    ]
+    if corpus.taught:
+        caveats.append(
+            t("It was also taught the exchanges below. These commands leave that out, so the figures will differ.")
+        )
+    if run.diverged:
+        caveats.append(t("Training diverges, and stops with an error. This page shows the last sound weights."))
+    else:
+        commands.append(["evaluate", *naming])
+    if not (run.finished or run.diverged):
+        caveats.append(
+            t(
+                "This page was made at {epoch}, before the end. The commands train to the end.",
+                epoch=epoch_name(snapshot.epoch),
+            )
+        )
+    return Recipe([shlex.join(["dani", *words]) for words in commands], caveats)
+
+
+def _files(source: Source) -> tuple[dict[str, str], list[str]]:
+    """A name without folders for each option's file, and the options whose file had to be given another."""
+    paths = {"data": source.data, "validation": source.validation, "test": source.test}
+    owners: dict[str, Path] = {}
+    names, renamed = {}, []
+    for option, path in paths.items():
+        if path:
+            name = path.name if path.name.isprintable() else clean(path.name)
+            if owners.setdefault(name, path) != path:
+                name = f"{option}-{name}"
+                renamed.append(option)
+            names[option] = f"./{name}" if name.startswith(("-", "~")) else name
+    return names, renamed
+
+
+def _options(values: dict[str, object]) -> list[str]:
+    pairs = ((f"--{name.replace('_', '-')}", str(value)) for name, value in values.items() if value is not None)
+    return [word for pair in pairs for word in pair]

@@ -1,0 +1,47 @@
+"""The chat as it is exported. Notices stay behind: they are about the app, and may name the user's folders."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from dani_model.generation import Reply
+from dani_tui.state.conversation import Entry, Taught, Turn
+from dani_tui.strings import t
+from dani_tui.strings.names import epoch_name, name
+from dani_tui.views.bars import sampling_name
+
+
+@dataclass(frozen=True)
+class Said:
+    question: str | None  # None for a branch, which answers the question before it
+    speaker: str
+    text: str
+    label: str  # where the text came from, and any reason to doubt it
+    predicted: Reply | None = None  # only when the network gave the text its probabilities
+
+
+def transcript(entries: Iterable[Entry]) -> list[Said]:
+    said = []
+    for entry in entries:
+        if isinstance(entry, Turn):
+            said.append(_turn(entry))
+        elif isinstance(entry, Taught):
+            question, answer = entry.teaching.exchange
+            said.append(Said(question, t("You"), answer, t("taught to Dani")))
+    return said
+
+
+def _turn(turn: Turn) -> Said:
+    reply = turn.reply
+    if turn.catalog is not None:
+        return Said(reply.question, "Dani", turn.catalog, t("From the catalog, not the network."))
+    source = {"reply": t("network"), "branch": t("branch"), "scored": t("your reply, scored")}[turn.kind]
+    label = [source, name(reply.model), epoch_name(reply.epoch)]
+    label += [name(turn.provenance)] if turn.provenance and reply.ended else []
+    label += [] if reply.sampling.greedy else [sampling_name(reply.sampling)]
+    label += [t("{count} silenced", count=len(reply.silenced))] if reply.silenced else []
+    label += [] if reply.ended else [t("unfinished")]
+    label += [t("Too long: {count:,} tokens were left unread.", count=reply.cut)] if reply.cut else []
+    label += [t("Unknown: {words}.", words=", ".join(reply.unknown_words))] if reply.unknown_words else []
+    label += [t("This is a guess.")] if turn.familiarity and not turn.familiarity.familiar else []
+    question, speaker = None if turn.kind == "branch" else reply.question, t("You") if turn.kind == "scored" else "Dani"
+    return Said(question, speaker, reply.text, " · ".join(label), reply)
