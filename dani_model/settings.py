@@ -55,9 +55,10 @@ class Settings:
     layers: int = _setting(2, Note("Transformer layers."), (1, 12), "transformer")
     width: int = _setting(64, Note("Numbers in each token's vector."), (2, 2048), "transformer")
     heads: int = _setting(4, Note("Attention heads in each layer."), (1, 32), "transformer")
+    ngram: int = _setting(4, Note("Longest run of letters read within a question word."), (0, 6), "transformer")
     pairs: int = _setting(4096, Note("Vectors for pairs of neighbouring words."), (0, 1_000_000), "transformer")
     piece_dropout: float = _setting(
-        0.4, Note("Share of letter runs and word pairs hidden in training."), (0.0, 0.9), "transformer"
+        0.75, Note("Share of letter runs and word pairs hidden in training."), (0.0, 0.9), "transformer"
     )
     tokens: str = _setting("words", Note("What counts as a token."), ("words", "letters"))
     vocabulary: int = _setting(16_000, Note("Most tokens to keep; the rarest go."), (1, 200_000))
@@ -98,21 +99,43 @@ class Shape:
     reply_tokens: int
     longest_question: int
     outputs: int  # distinct tokens in the replies
+    vocabulary: int
 
 
 def fit_settings(choices: Choices, shape: Shape) -> Settings:
     """The user's choices, completed with the defaults that suit this corpus."""
     asked = check_choices(choices)
+    defaults = (_classic_defaults if asked.model == "classic" else _transformer_defaults)(choices, shape)
+    return Settings(**{"context": min(4096, max(128, shape.longest_question)), **defaults, **choices})
+
+
+def _classic_defaults(choices: Choices, shape: Shape) -> Choices:
     batch = choices.get("batch", max(1, min(24, shape.exchanges // 8, 256 * shape.exchanges // shape.reply_tokens)))
-    steps_per_epoch = -(-shape.exchanges // batch)
-    adaptive = choices.get("optimizer", "adamw" if asked.model == "transformer" else "sgd") == "adamw"
-    defaults = {
+    return {
         "batch": batch,
-        "epochs": max(1, min(400, round(6500 / steps_per_epoch))),
-        "optimizer": "adamw" if adaptive else "sgd",
-        "rate": 0.005 if adaptive else 1.5,
-        "context": min(4096, max(128, shape.longest_question)),
+        "epochs": max(1, min(400, round(5400 / -(-shape.exchanges // batch)))),
+        "rate": _rate(choices.get("optimizer", "sgd"), 0.02, 5 * min(1, batch / 24) ** 0.75),
     }
-    if asked.model == "transformer":
-        defaults |= {"epochs": max(1, min(400, round(3500 / steps_per_epoch))), "weight_decay": 0.1, "dropout": 0.05}
-    return Settings(**{**defaults, **choices})
+
+
+def _transformer_defaults(choices: Choices, shape: Shape) -> Choices:
+    tokens = shape.question_tokens + shape.reply_tokens
+    # A few replies are told apart best from scraps of the question. Thousands must be composed from all of it.
+    composes = shape.distinct_replies > 1000
+    # Weights are kept many times over for time travel, and 4-grams would double those of a larger vocabulary.
+    small = shape.vocabulary <= 2500
+    return {
+        "batch": max(1, min(32, shape.exchanges // 4, 600 * shape.exchanges // tokens)),
+        "epochs": max(1, min(400, max(1_800_000 // tokens, min(15, 6_000_000 // tokens)))),
+        "optimizer": "adamw",
+        "rate": _rate(choices.get("optimizer", "adamw"), 0.008, 0.2),
+        "weight_decay": 0.03,
+        "dropout": 0.0 if composes else 0.1,
+        "piece_dropout": 0.1 if composes else 0.75 if small else 0.6,
+        "ngram": (4 if small else 3) if shape.question_tokens else 0,
+        "pairs": min(8192 if small else 4096, 8 * shape.question_tokens),
+    }
+
+
+def _rate(optimizer: str, adamw: float, sgd: float) -> float:
+    return adamw if optimizer == "adamw" else round(sgd, 2)

@@ -15,6 +15,8 @@ from dani_model.settings import Settings
 from dani_model.vocabulary import START, Vocabulary
 
 EMPTY = START  # before the reply starts there is nothing: this row of the table stays at zero
+# The mean thins out each word, and its gradient too. Large first weights on it let plain descent learn the question.
+QUESTION_BOOST = 30
 
 
 class Classic(Network):
@@ -33,11 +35,12 @@ class Classic(Network):
     @classmethod
     def create(cls, settings: Settings, vocabulary: Vocabulary, examples: Batch, rng: np.random.Generator) -> Self:
         shapes = cls.shapes(settings, vocabulary)
-        spreads = {"embedding": 0.1, "hidden": shapes["hidden"][0] ** -0.5, "output": settings.hidden**-0.5}
+        spreads = {"embedding": 0.02, "hidden": shapes["hidden"][0] ** -0.5, "output": 2 * settings.hidden**-0.5}
         weights = {
             name: rng.normal(0, spreads.get(name, 0), shape).astype(np.float32) for name, shape in shapes.items()
         }
         weights["embedding"][EMPTY] = 0
+        weights["hidden"][: settings.embedding] *= QUESTION_BOOST
         return cls(settings, vocabulary, dict(weights))
 
     @classmethod
@@ -53,7 +56,7 @@ class Classic(Network):
         if rng is not None:
             heard &= rng.random(len(heard)) >= self.settings.dropout
         return self.predict(
-            batch.questions, heard, batch.replies.owners(), _windows(batch.replies, self.settings.window)
+            batch.questions, heard, batch.replies.owners(), windows_before(batch.replies, self.settings.window)
         )
 
     def predict(self, questions: Ragged, heard: np.ndarray, owners: Ints, windows: Ints) -> Forward:
@@ -112,7 +115,7 @@ class Classic(Network):
         return _SlidingWindow(self, batch.questions)
 
 
-def _windows(replies: Ragged, size: int) -> Ints:
+def windows_before(replies: Ragged, size: int) -> Ints:
     """(N, W) the ids before each reply token, nearest first."""
     back = np.arange(1, size + 1)
     earlier = replies.ids.take(np.arange(len(replies.ids))[:, None] - back, mode="clip")

@@ -31,6 +31,8 @@ def dense(gradient: Floats | Rows, like: Floats) -> Floats:
 def add_rows(indices: Ints, values: Floats, count: int) -> Floats:
     """(N,), (N, C) -> (count, C): the sum of the values that share each index."""
     width = values.shape[-1]
+    if width % 2 == 0 and values.dtype == np.float32:  # read as complex numbers, they are half as many to add
+        return add_rows(indices, np.ascontiguousarray(values).view(np.complex64), count).view(np.float32)
     total = np.zeros(count * width, values.dtype)
     # add.at is ten times quicker on one dimension than on two.
     np.add.at(total, (indices[:, None] * width + np.arange(width)).ravel(), values.ravel())
@@ -71,7 +73,9 @@ def cross_entropy(logits: Floats, targets: Ints) -> tuple[Floats, Callable[[Floa
     Going back takes each token's share in the total loss, and gives share × (softmax − one-hot).
     """
     rows = np.arange(len(targets))
-    logits -= logits.max(axis=1, keepdims=True)
+    peaks = logits.max(axis=1, keepdims=True)
+    if not np.abs(peaks).max(initial=0) < 40:  # otherwise exp is safe as it is, which saves a pass over the logits
+        logits -= peaks
     target_scores = logits[rows, targets]
     exps = np.exp(logits, out=logits)
     totals = exps @ np.ones(exps.shape[1], exps.dtype)

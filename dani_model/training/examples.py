@@ -43,6 +43,7 @@ def prepare(corpus: Corpus, choices: Choices) -> tuple[Corpus, Vocabulary, Setti
         reply_tokens=sum(len(exchange.reply) + 1 for exchange in train),
         longest_question=max(len(exchange.question) for exchange in train),
         outputs=len(vocabulary.outputs),
+        vocabulary=len(vocabulary),
     )
     settings = fit_settings(choices, shape)
     notes = []

@@ -10,8 +10,8 @@ from dani_model.networks.batch import Batch
 from dani_model.networks.layers import Gradients, add_rows, used_rows
 from dani_model.networks.protocol import Network
 from dani_model.networks.transformer.packing import Packing
-from dani_model.networks.transformer.spelling import pieces
-from dani_model.vocabulary import START, UNKNOWN
+from dani_model.networks.transformer.spelling import pieces, preceding
+from dani_model.vocabulary import UNKNOWN
 
 PLACES = 64  # learnt position vectors, for the question and again for the reply; later places go round again
 PIECE_GAIN = 10.0  # a piece is met seldom, so each step has to move it further
@@ -29,7 +29,7 @@ def embed(network: Network, batch: Batch, packing: Packing, rng: np.random.Gener
     """A question word is token + position + its pieces. A reply token is token + position + the question's gist."""
     weights, settings, questions, replies = network.weights, network.settings, batch.questions, batch.replies
     asked, said, askers = packing.question_rows, packing.reply_rows, questions.owners()
-    found = pieces(batch, network.vocabulary, settings.pairs)
+    found = pieces(batch, network.vocabulary, settings)
     rows, words, shares = found.rows, found.words, found.shares
     heard = questions.ids >= 0
     if rng is not None:
@@ -46,7 +46,7 @@ def embed(network: Network, batch: Batch, packing: Packing, rng: np.random.Gener
 
     ids, places, positions = np.empty((3, len(asked) + len(said)), np.intp)
     ids[asked] = np.where(heard, questions.ids, UNKNOWN)
-    ids[said] = np.where(replies.places() > 0, np.roll(replies.ids, 1), START)  # each predicts the one after it
+    ids[said] = preceding(replies)  # each predicts the one after it
     places[asked], places[said] = questions.places(), replies.places() + questions.lengths.repeat(replies.lengths)
     positions[asked], positions[said] = questions.places() % PLACES, reply_position(replies.places())
     stream = token_vectors(network, ids, positions)

@@ -28,7 +28,7 @@ class Transformer(Network):
         width = settings.width
         return {
             "embedding": (len(vocabulary), width),
-            "pieces": (settings.pairs + len(spellings(vocabulary).rows), width),
+            "pieces": (settings.pairs + len(spellings(vocabulary, settings.ngram).numbers), width),
             "position": (2 * PLACES, width),
             **{
                 weight_name(layer, part): shape
@@ -79,7 +79,7 @@ class Transformer(Network):
 
     def word_vectors(self) -> Floats:
         """Each token's own vector, plus its n-grams as they would add up in a question of that one word."""
-        spelt = spellings(self.vocabulary).of_ids
+        spelt = spellings(self.vocabulary, self.settings.ngram).of_ids
         scales = PIECE_GAIN / np.sqrt(spelt.lengths.repeat(spelt.lengths), dtype=np.float32)
         ngrams = self.weights["pieces"][self.settings.pairs + spelt.ids] * scales[:, None]
         return self.weights["embedding"] + add_rows(spelt.owners(), ngrams, len(spelt))

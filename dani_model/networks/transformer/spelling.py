@@ -1,4 +1,4 @@
-"""The pieces that a question is read in besides its words: runs of letters, and pairs of neighbouring words.
+"""The pieces that a question is read in besides its words: runs of letters (n-grams), and pairs of words.
 
 "gatito" shares "<ga" and "gat" with "gato", so a word never seen before still has a vector close to the right one.
 """
@@ -10,34 +10,33 @@ import numpy as np
 
 from dani_model.arrays import Floats, Ints, Ragged
 from dani_model.networks.batch import Batch
+from dani_model.settings import Settings
 from dani_model.text import fold
-from dani_model.vocabulary import CONTROL_TOKENS, Vocabulary
+from dani_model.vocabulary import CONTROL_TOKENS, START, Vocabulary
 
-SIZES = (3,)
 LONGEST_WORD = 30  # letters; the rest of a longer word adds no n-grams
-PAIR_SHARE = 0.5
-WORD_POWER = 0.5
 
 
-def ngrams(word: str) -> list[str]:
+def ngrams(word: str, longest: int) -> list[str]:
     marked = f"<{word[:LONGEST_WORD]}>"
-    return [marked[start : start + size] for size in SIZES for start in range(len(marked) - size + 1)]
+    return [marked[start : start + size] for size in range(2, longest + 1) for start in range(len(marked) - size + 1)]
 
 
 @dataclass(frozen=True)
 class Spellings:
-    rows: dict[str, int]  # each n-gram's row, in order of first appearance, so a longer vocabulary only appends
-    of_ids: Ragged  # the rows for each token id
+    numbers: dict[str, int]  # n-grams are numbered as they first appear, so a longer vocabulary only appends
+    of_ids: Ragged  # the numbers for each token id
 
 
 @lru_cache(maxsize=8)
-def spellings(vocabulary: Vocabulary) -> Spellings:
-    rows: dict[str, int] = {}
-    askable = (token if token not in CONTROL_TOKENS and fold(token) == token else "" for token in vocabulary.tokens)
-    of_ids = Ragged.of(
-        [[rows.setdefault(ngram, len(rows)) for ngram in ngrams(token)] if token else [] for token in askable]
-    )
-    return Spellings(rows, of_ids)
+def spellings(vocabulary: Vocabulary, longest: int) -> Spellings:
+    numbers: dict[str, int] = {}
+
+    def spell(token: str) -> list[int]:
+        askable = token not in CONTROL_TOKENS and fold(token) == token
+        return [numbers.setdefault(ngram, len(numbers)) for ngram in ngrams(token, longest)] if askable else []
+
+    return Spellings(numbers, Ragged.of([spell(token) for token in vocabulary.tokens]))
 
 
 @dataclass(frozen=True)
@@ -46,23 +45,28 @@ class Pieces:
 
     rows: Ints  # (P,) in the table: first come the pairs' rows, then the n-grams'
     words: Ints  # (P,) which of the Q question tokens each belongs to
-    shares: Floats  # (P,) less for each n-gram of a long word, so that all words count alike
+    shares: Floats  # (P,) 1 for a pair, and less for each n-gram the longer its word is
 
 
-def pieces(batch: Batch, vocabulary: Vocabulary, pair_rows: int) -> Pieces:
-    ids, known = batch.questions.ids, spellings(vocabulary)
+def pieces(batch: Batch, vocabulary: Vocabulary, settings: Settings) -> Pieces:
+    ids, known = batch.questions.ids, spellings(vocabulary, settings.ngram)
     spelt = known.of_ids.take(np.maximum(ids, 0))
-    rows, words = [pair_rows + spelt.ids], [spelt.owners()]
-    shares = [(spelt.lengths + 1.0).repeat(spelt.lengths) ** -WORD_POWER]
+    rows, words, counts = [settings.pairs + spelt.ids], [spelt.owners()], [spelt.lengths.repeat(spelt.lengths)]
     for word in np.flatnonzero(ids < 0):
-        runs = ngrams(batch.strangers[-1 - ids[word]])
-        seen = [pair_rows + known.rows[run] for run in runs if run in known.rows]
-        rows.append(np.array(seen, np.intp))
-        words.append(np.full(len(seen), word))
-        shares.append(np.full(len(seen), (len(runs) + 1) ** -WORD_POWER))
-    if pair_rows:  # there are too many possible pairs for a row each, so they share rows by a hash
-        second = 1 + np.flatnonzero((batch.questions.places()[1:] > 0) & (ids[1:] >= 0) & (ids[:-1] >= 0))
-        rows.append((ids[second - 1] * 1_000_003 + ids[second]) * 48_271 % 2_147_483_647 % pair_rows)
+        own = ngrams(batch.strangers[-1 - ids[word]], settings.ngram)
+        seen = np.array([known.numbers[ngram] for ngram in own if ngram in known.numbers], np.intp)
+        rows.append(settings.pairs + seen)
+        words.append(np.full_like(seen, word))
+        counts.append(np.full_like(seen, len(own)))
+    if settings.pairs:  # there are too many possible pairs for a row each, so they share rows by a hash
+        before = preceding(batch.questions)
+        second = np.flatnonzero((ids >= 0) & (before >= 0))
+        rows.append((before[second] * 1_000_003 + ids[second]) * 48_271 % 2_147_483_647 % settings.pairs)
         words.append(second)
-        shares.append(np.full(len(second), PAIR_SHARE))
-    return Pieces(np.concatenate(rows), np.concatenate(words), np.concatenate(shares))
+        counts.append(np.ones_like(second))
+    return Pieces(np.concatenate(rows), np.concatenate(words), np.concatenate(counts) ** -0.25)
+
+
+def preceding(rows: Ragged) -> Ints:
+    """The id before each id in its row, or START."""
+    return np.where(rows.places() > 0, rows.ids[np.arange(len(rows.ids)) - 1], START)
