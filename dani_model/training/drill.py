@@ -1,19 +1,18 @@
 """The batches that teach new exchanges without pushing the old ones out."""
 
-from collections.abc import Sequence
+from __future__ import annotations  # spares `dani ask` the import of numpy.random
 
 import numpy as np
 
 from dani_model.arrays import Ints
 from dani_model.corpus.corpus import Corpus
-from dani_model.corpus.exchange import Exchange
 from dani_model.networks.batch import Batch
 from dani_model.networks.loss import teacher_force
 from dani_model.settings import Settings
 from dani_model.training.examples import encode
 from dani_model.training.snapshots import Snapshot
 
-DRILLED, TAUGHT, NEIGHBOURS, ANY = 4, 4, 8, 16  # rows of each kind in a batch
+DRILLED, TAUGHT, NEIGHBOURS, ANY = 2, 2, 6, 22  # rows of each kind in a full batch
 MOST_ATTEMPTS = 5
 
 
@@ -30,16 +29,16 @@ class Drill:
             (np.arange(len(examples)), ANY),
         )
 
-    def rows(self, rng: np.random.Generator) -> Ints:
-        return np.concatenate([rng.choice(pool, size) for pool, size in self._pools])
+    def rows(self, settings: Settings, rng: np.random.Generator) -> Ints:
+        """Fewer where the corpus is trained in small batches, as one of long replies is."""
+        share = min(1, settings.batch / 24)
+        return np.concatenate([rng.choice(pool, max(1, round(size * share))) for pool, size in self._pools])
 
 
-def drill_steps(settings: Settings, drilled: Sequence[Exchange], attempt: int) -> int:
-    return round(150 * (1 + attempt) * min(10, len(drilled) ** 0.5))
-
-
-def drill_pace(settings: Settings, attempt: int) -> float:
-    return 0.3
+def drill_schedule(settings: Settings, drilled: int, attempt: int) -> tuple[int, float]:
+    """The steps and the pace. Gentle at first, as a high rate shakes other replies loose; then longer and firmer."""
+    steps, pace = (300, 0.25) if settings.model == "classic" else (120, 0.12)
+    return round(steps * (1 + attempt) * min(10, drilled**0.5)), pace * (1 + attempt / 2)
 
 
 def unlearnt(snapshot: Snapshot) -> tuple[int, ...]:

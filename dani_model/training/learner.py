@@ -42,7 +42,7 @@ class Learner:
         if stage.start != self._entered:
             self._enter(stage)
         rng = generator(settings, Draw.DROPOUT, self.step)
-        rows = self.drill.rows(rng) if self.drill else self._rows(stage)
+        rows = self.drill.rows(settings, rng) if self.drill else self._rows(stage)
         batch = self._examples.take(rows)
         importance = self._importance[rows].repeat(batch.replies.lengths)
         loss, gradients = loss_and_gradients(self.network, batch, importance, None if self.drill else rng)

@@ -1,5 +1,7 @@
 """A run's plan: with the settings and the corpus, all that it takes to repeat the run step for step."""
 
+from __future__ import annotations  # spares `dani ask` the import of numpy.random
+
 from dataclasses import dataclass, replace
 from enum import IntEnum
 

@@ -13,7 +13,7 @@ from dani_model.messages import DaniError
 from dani_model.networks.batch import Batch
 from dani_model.networks.loss import teacher_force
 from dani_model.training.batches import steps_per_epoch
-from dani_model.training.drill import MOST_ATTEMPTS, drill_pace, drill_steps, unlearnt
+from dani_model.training.drill import MOST_ATTEMPTS, drill_schedule, unlearnt
 from dani_model.training.examples import encode
 from dani_model.training.history import Recorder
 from dani_model.training.learner import Learner
@@ -104,10 +104,8 @@ class Trainer:
 
     def _add_drill(self, drilled: tuple[int, ...], attempt: int) -> None:
         learner = self._learner
-        steps = drill_steps(learner.network.settings, [learner.taught[index] for index in drilled], attempt)
-        learner.plan = learner.plan.then(
-            steps, 1, len(learner.taught), drilled, drill_pace(learner.network.settings, attempt)
-        )
+        steps, pace = drill_schedule(learner.network.settings, len(drilled), attempt)
+        learner.plan = learner.plan.then(steps, 1, len(learner.taught), drilled, pace)
 
     def _insist(self, snapshot: Snapshot) -> None:
         """A run is not done while it gets a taught exchange wrong, unless several drills in a row have failed."""

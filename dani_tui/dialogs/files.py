@@ -11,7 +11,9 @@ from dani_tui.dialogs.picker import Item, Picker
 from dani_tui.strings import number, t
 
 
-def file_picker(chosen: Callable[[Path], object], suffixes: tuple[str, ...] = (*SUFFIXES, ".npz")) -> Picker:
+def file_picker(
+    chosen: Callable[[Path], object], suffixes: tuple[str, ...] = (*SUFFIXES, ".npz"), title: str = ""
+) -> Picker:
     """What is typed is a path: its folder is listed, and its last part narrows the list."""
 
     def items(typed: str) -> list[Item]:
@@ -38,5 +40,5 @@ def file_picker(chosen: Callable[[Path], object], suffixes: tuple[str, ...] = (*
     def offer(file: Path, name: str, size: int) -> Item:
         return Item(name, number(-(-size // 1000)) + " kB", lambda: chosen(file))
 
-    picker = Picker(t("Open your data, or a saved model"), t("Type a name or a path"), items)
+    picker = Picker(title or t("Open your data, or a saved model"), t("Type a name or a path"), items)
     return picker

@@ -55,15 +55,13 @@ class MainScreen(Screen[None]):
 
         def ready() -> None:
             page = self.pages[name]
-            if not page.is_mounted:
-                self.call_after_refresh(ready)
-            elif name == self.page_name:
+            if name == self.page_name:
                 if (focus and changed) or self.pane not in (*page.panes, self.side):
                     page.reveal(page.panes[0], focus=True)
                 if then:
                     then(page)
 
-        ready()
+        self.page.when_mounted(ready)
 
     def set_side(self, pane: Pane | None) -> None:
         """Puts a pane beside every page, or takes it away."""

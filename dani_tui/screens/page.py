@@ -1,5 +1,7 @@
 """What fills the space between the top and bottom lines."""
 
+from collections.abc import Callable
+
 from rich.text import Text
 from textual import events
 
@@ -18,6 +20,18 @@ class Page(Part):
     def __init__(self) -> None:
         super().__init__()
         self._front: Pane | None = None
+        self._awaiting: list[Callable[[], None]] | None = []
+
+    def when_mounted(self, work: Callable[[], None]) -> None:
+        if self._awaiting is None:
+            work()
+        else:
+            self._awaiting.append(work)
+
+    def on_mount(self) -> None:
+        awaiting, self._awaiting = self._awaiting or [], None
+        for work in awaiting:
+            self.dani.attempt(work)
 
     @property
     def panes(self) -> list[Pane]:

@@ -9,9 +9,9 @@ from textual import events
 from dani_tui.actions import ACTIONS
 
 TEXTS = [
-    "¿Qué sonido hace el gato?", "comida del pato", "hola", "", " ", "gato", "miau", "jirafa 🙂 界", "[/] [@click=app.quit]x",
-    "\x1b[31mrojo\x07", "a\nb\tc", "0", "1", "2", "3", "-1", "0,5", "nan", "1e30", "<end>", "/", "{x}", "la vaca = Hace mu.",
-    "gato " * 300, "x" * 500, "out.html", "out.csv", "out.md", "out.npz", "pets.jsonl",
+    "¿Qué sonido hace el gato?", "comida del pato", "hola", "", " ", "gato", "miau", "jirafa 🙂 界",
+    "[/] [@click=app.quit]x", "\x1b[31mrojo\x07", "a\nb\tc", "0", "1", "2", "3", "-1", "0,5", "nan", "1e30", "<end>", "/", "{x}",
+    "la vaca = Hace mu.", "gato " * 300, "x" * 500, "out.html", "out.csv", "out.md", "out.npz", "pets.jsonl",
 ]  # fmt: skip
 KEYS = [
     *["enter", "tab", "left", "right", "up", "down"] * 6, *["escape"] * 4,
