@@ -28,6 +28,11 @@ def rescore(app: "DaniApp", _: str) -> None:
     _on_report(app, lambda page: page.rescore())
 
 
+@action("next_split", Note("Report: the next split"))
+def next_split(app: "DaniApp", _: str) -> None:
+    _on_report(app, lambda page: page.grading.turn_split(1))
+
+
 @action("inspect_failure", Note("Report: open the chosen failure in the inspector"))
 def inspect_failure(app: "DaniApp", _: str) -> None:
     _on_report(app, lambda page: page.failures.inspect())

@@ -20,6 +20,7 @@ from dani_tui.exports.transcript import Said
 from dani_tui.strings import language, number, percent, say, t
 from dani_tui.strings.names import epoch_name, name
 from dani_tui.views.replies import END_MARK
+from dani_tui.views.report_words import whole_percent
 
 SURE = 0.9  # a token less probable than this has its figure beside it, since paper has no tooltips
 
@@ -84,7 +85,7 @@ def _tokens(reply: Reply) -> list[Child]:
         shaded = _shaded(token.text or END_MARK, token.probability)
         shaded.set("title", percent(token.probability))
         if token.probability < SURE:
-            shaded.set("data-probability", number(token.probability, ".0%"))
+            shaded.set("data-probability", whole_percent(token.probability))
         parts += [" " * (token.spaced or not token.text), shaded]
     return parts
 

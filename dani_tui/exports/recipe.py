@@ -26,7 +26,7 @@ def recipe(run: Run) -> Recipe:
     files, renamed = _files(source)
     naming = _options({"data": files.get("data"), "model": settings.model})
     reading = {("data_language" if key == "language" else key): each for key, each in asdict(source.options).items()}
-    chosen = {**run.choices, "epochs": settings.epochs, "seed": settings.seed}
+    chosen = settings.as_choices()  # defaults too, since another version of Dani may have others
     commands = [["train", *naming, *_options({**files, **reading, **chosen, "data": None, "model": None})]]
     for stage in takewhile(lambda stage: not stage.taught, snapshot.plan.stages[1:]):
         commands.append(["train", *naming, "--resume", "--epochs", str(stage.length // stage.steps_per_epoch)])

@@ -12,7 +12,7 @@ from dani_tui.widgets.pane import Pane
 
 class ReportPage(Page):
     DEFAULT_CSS = """
-    ReportPage { layout: grid; grid-size: 2 3; grid-columns: 2fr 1fr; grid-rows: 15fr 6fr 13fr; }
+    ReportPage { layout: grid; grid-size: 2 3; grid-columns: 2fr 1fr; grid-rows: 16fr 6fr 12fr; }
     ReportPage #scores, ReportPage #calibration { row-span: 2; }
     ReportPage.compact { grid-size: 1 1; grid-columns: 1fr; grid-rows: 1fr; }
     ReportPage.compact #scores, ReportPage.compact #calibration { row-span: 1; }
@@ -24,17 +24,25 @@ class ReportPage(Page):
         self.grading = Grading(lambda work: self.dani.post(work))
         self.scores, self.failures = ScoresPane("scores", self.grading), FailuresPane("failures", self.grading)
         self.curve, self.calibration = CurvePane("curve", self.grading), CalibrationPane("calibration", self.grading)
+        self._last: Pane = self.scores
 
     def compose(self) -> ComposeResult:
         yield from (self.scores, self.curve, self.calibration, self.failures)
 
     @property
     def panes(self) -> list[Pane]:
-        return [self.scores, self.failures, self.curve, self.calibration]
+        """From the one last used, so that coming back from the inspector finds the failures as they were."""
+        first = self.sharing.index(self._last)
+        return self.sharing[first:] + self.sharing[:first]
 
     @property
     def sharing(self) -> list[Pane]:
-        return self.panes
+        return [self.scores, self.failures, self.curve, self.calibration]
+
+    def on_descendant_focus(self) -> None:
+        pane = self.dani.main.pane
+        if pane and pane in self.sharing and self.display:
+            self._last = pane
 
     def rescore(self) -> None:
         self.grading.follow(self.session)

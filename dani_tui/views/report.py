@@ -7,7 +7,7 @@ from dani_tui.strings import t
 from dani_tui.strings.names import epoch_name, name
 from dani_tui.views.report_failures import failure_lines, failures_sentence
 from dani_tui.views.report_readings import calibration_view, curve_reading
-from dani_tui.views.report_scores import footnotes, heading, split_bars, split_table, summary
+from dani_tui.views.report_scores import footnotes, heading, spaced, split_bars, split_table, summary
 
 PRINTED_FAILURES = 5
 WIDEST = 88  # columns; a wider table is harder to read across
@@ -30,7 +30,7 @@ def report_view(card: Report, width: int) -> Lines:
         blocks.append(section(t("Calibration"), calibration_view(quoted.calibration, width)))
     if quoted.network.exact_reply:
         blocks.append(section(t("Failures"), _first_failures(quoted, width)))
-    return [each for block in blocks for each in (line(), *block)][1:]
+    return spaced(blocks)
 
 
 def _first_failures(split: SplitReport, width: int) -> Lines:

@@ -1,17 +1,19 @@
 """A report's scores: the verdict in a sentence or two, the splits as bars, and a table for each split."""
 
+import re
+
 from rich.cells import cell_len
 from rich.text import Text
 
 from dani_model.report import Report, SplitReport
 from dani_tui.drawing.ink import ink
-from dani_tui.drawing.layout import Lines, cell, flow, line, note, pick, wrap
-from dani_tui.drawing.marks import bar
+from dani_tui.drawing.layout import Lines, beside, cell, flow, line, note, pick, wrap
 from dani_tui.strings import say
 from dani_tui.strings.names import name
 from dani_tui.views import report_words as words
 
-VALUE, INTERVAL = 8, 11  # the columns that each takes, at most
+VALUE = 8  # columns, at most
+_LEADING_ZERO = re.compile(r"(?<![\d.,])0(?=[.,]\d{3})")  # a loss can spare it where columns are scarce
 
 
 def summary(card: Report, width: int) -> Lines:
@@ -26,17 +28,20 @@ def summary(card: Report, width: int) -> Lines:
 def split_bars(card: Report, width: int, current: str | None = None) -> Lines:
     """The main figure on each split, so that the gap between learnt and new examples shows. A click picks one."""
     label = max(cell_len(name(split)) for split in card.splits)
+    roomy = width > 64  # else the sentence above has to say which figure this is
     lines: Lines = []
     for split in card.splits.values():
         figure, chosen = words.main_figure(split), split.name == current
         estimate, about = getattr(split.network, figure), f" {say(words.FIGURES[figure])}"
-        room = min(48, width - label - VALUE - 3 - len(about))
+        room = min(48, width - label - VALUE - 4 - len(about) * roomy)
+        filled = round(estimate.value * room)
         drawn = line(
             ("▸ " if chosen else "  ", ink.accent),
             cell((name(split.name), ink.key if chosen else ink.muted), label + 1),
-            bar(estimate.value, room, ink.accent if chosen or current is None else ink.faint),
+            ("▆" * filled, ink.accent if chosen or current is None else ink.faint),
+            ("·" * (room - filled), ink.faint),
             cell(words.written(figure, estimate)[0], VALUE, right=True),
-            (about if not lines else "", ink.muted),
+            (about if roomy and not lines else "", ink.muted),
         )
         lines.append(pick(drawn, "split", split.name))
     return lines
@@ -44,32 +49,43 @@ def split_bars(card: Report, width: int, current: str | None = None) -> Lines:
 
 def split_table(split: SplitReport, width: int) -> Lines:
     """Each interval stands beside its value, or under it where that does not fit."""
-    table, titles = words.score_table(split), [say(words.METHODS[method]) for method in words.methods(split)]
-    label = 1 + max(cell_len(say(title)) for title in words.FIGURES.values())
-    column = min(VALUE + INTERVAL + 5, (width - label) // len(titles))
-    stacked = column < VALUE + INTERVAL + 1
-
-    def across(first: Text, cells: list[Text]) -> Text:
-        return line(cell(first, label), *(cell(each, column, right=stacked) for each in cells))
-
-    heads = [wrap((title, ink.muted), column - 1, "" if stacked else "  ") for title in titles]
-    lines = [heading(line((name(split.name), ink.key), (f" · {words.split_size(split)}", ink.muted)), width)]
-    for row in range(-max(map(len, heads)), 0):
-        lines.append(across(line(), [_trimmed(head[row]) if -row <= len(head) else line() for head in heads]))
-    for figure, scores in table.items():
-        values = [_value(score) for score in scores]
-        intervals = [line((score.interval if score else "", ink.muted)) for score in scores]
-        title = line(say(words.FIGURES[figure]))
-        if stacked:
-            lines += [across(title, values), across(line(), intervals)]
-        else:
-            pairs = zip(values, intervals, strict=True)
-            lines.append(across(title, [line(cell(value, VALUE, right=True), " ", ends) for value, ends in pairs]))
-    return lines + flow([line((f"{about} ", ink.muted), share) for about, share in words.novelty(split)], width, gap=3)
+    table = words.score_table(split)
+    labels = [say(words.FIGURES[figure]) for figure in table]
+    methods = zip((say(words.METHODS[each]) for each in words.methods(split)), *table.values(), strict=True)
+    titled = [(title, scores) for title, *scores in methods]
+    columns = [[line(label) for label in ("", *labels)], *(_wide_column(*each) for each in titled)]
+    if _spare(columns, width) < len(titled):
+        stacked = [line(part) for label in ("", *labels) for part in label.partition(" ")[::2]]
+        columns = [stacked, *(_narrow_column(*each) for each in titled)]
+    rows = beside(columns, 10 * width, gap=max(1, min(4, _spare(columns, width) // len(titled))))
+    shares = [line((f"{about} ", ink.muted), share) for about, share in words.novelty(split)]
+    title = line((name(split.name), ink.key), (f" · {words.split_size(split)}", ink.muted))
+    return [heading(title, width), *rows, *flow(shares, width, gap=3)]
 
 
-def _trimmed(text: Text) -> Text:
-    return text[: len(text.plain.rstrip())]
+def _wide_column(title: str, scores: list[words.Score | None]) -> Lines:
+    values = _right([_value(score) for score in scores])
+    rows = [line(value, " ", _interval(score)) for value, score in zip(values, scores, strict=True)]
+    return [line((f" {title}", ink.muted)), *rows]
+
+
+def _narrow_column(title: str, scores: list[words.Score | None]) -> Lines:
+    head = [line((part, ink.muted)) for part in title.rpartition(" ")[::2]]
+    return _right([*head, *(each for score in scores for each in (_value(score), _interval(score, short=True)))])
+
+
+def _right(lines: Lines) -> Lines:
+    width = max(each.cell_len for each in lines)
+    return [cell(each, width, right=True) for each in lines]
+
+
+def _spare(columns: list[Lines], width: int) -> int:
+    return width - sum(max(each.cell_len for each in column) for column in columns)
+
+
+def _interval(score: words.Score | None, short: bool = False) -> Text:
+    ends = score.interval if score else ""
+    return line((_LEADING_ZERO.sub("", ends) if short else ends, ink.muted))
 
 
 def _value(score: words.Score | None) -> Text:
@@ -80,6 +96,10 @@ def _value(score: words.Score | None) -> Text:
 
 def heading(title: Text, width: int) -> Text:
     return line(title, (" " + "─" * (width - title.cell_len - 1), ink.faint))
+
+
+def spaced(blocks: list[Lines]) -> Lines:
+    return [each for block in blocks for each in (line(), *block)][1:]
 
 
 def footnotes(card: Report, width: int) -> Lines:

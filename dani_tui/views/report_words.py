@@ -83,6 +83,12 @@ def _amount(value: float) -> str:
     return number(value, ".3f" if value < 1 else ".2f" if value < 10 else ".0f" if value < 1e5 else ".0e")
 
 
+def whole_percent(share: float) -> str:
+    """Never rounds to an impossibility or a certainty that is not one."""
+    bounded = min(0.99, max(0.01, share)) if 0 < share < 1 else share
+    return ("<" if 0 < share < 0.005 else ">" if 0.995 <= share < 1 else "") + number(bounded, ".0%")
+
+
 def headline(card: Report) -> str:
     split = card.headline
     if split is None:

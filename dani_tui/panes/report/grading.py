@@ -14,6 +14,11 @@ class Graded:
     card: Report
 
 
+def _moment(run: Run) -> tuple[int, bool]:
+    """A run that diverges goes back to an earlier step, which may have been scored already."""
+    return run.snapshot.step, run.diverged
+
+
 class Grading:
     """A report is made for each new model, when training ends, and on request: never while the steps go by."""
 
@@ -22,7 +27,7 @@ class Grading:
         self.chosen: str | None = None  # the split that the user picked
         self._work: Background[Graded] = Background(post)
         self._model: tuple[Session, int] | None = None
-        self._step: int | None = None  # the last that was asked for
+        self._asked: tuple[int, bool] | None = None  # the last moment that a report was begun for
 
     @property
     def result(self) -> Result[Graded]:
@@ -33,14 +38,14 @@ class Grading:
         status = session.status
         if self._model != (session, status.serial):
             self._work.cancel()
-            self._model, self._step, self.graded = (session, status.serial), None, None
-        if status.run and (self._step is None or not status.unfinished) and self._step != status.run.snapshot.step:
+            self._model, self._asked, self.graded = (session, status.serial), None, None
+        if status.run and (self._asked is None or not status.unfinished) and self._asked != _moment(status.run):
             self.refresh(status.run)
         self.graded = self.result.value or self.graded
 
     def refresh(self, run: Run) -> None:
-        self._step = run.snapshot.step
-        self._work.want((self._step, run.diverged), lambda progress: Graded(run, report(run, progress=progress)))
+        self._asked = _moment(run)
+        self._work.want(self._asked, lambda progress: Graded(run, report(run, progress=progress)))
 
     def cancel(self) -> bool:
         busy = self._work.busy
@@ -51,10 +56,15 @@ class Grading:
     def put_off(self) -> None:
         """Stops any work until the screen is next in sight."""
         if self.cancel():
-            self._step = None
+            self._asked = None
 
     def split(self, card: Report) -> SplitReport:
         return card.splits.get(self.chosen or "") or card.headline or card.splits["train"]
+
+    def turn_split(self, step: int) -> None:
+        if self.graded:
+            names = list(self.graded.card.splits)
+            self.chosen = names[(names.index(self.split(self.graded.card).name) + step) % len(names)]
 
     def held_out(self, card: Report) -> SplitReport:
         """The same, but training only when there is no other."""

@@ -64,12 +64,7 @@ class ReportPane(Pane):
 
     def shortcuts(self) -> list[Key]:
         return [
-            Key("left right", "←→", t("split"), lambda key: self.turn_split(direction(key))),
+            Key("left right", "←→", t("split"), lambda key: self.grading.turn_split(direction(key))),
             Key("r", "r", t("refresh"), "rescore"),
             Key("e", "e", t("export"), "export"),
         ]
-
-    def turn_split(self, step: int) -> None:
-        if graded := self.grading.graded:
-            names = list(graded.card.splits)
-            self.grading.chosen = names[(names.index(self.grading.split(graded.card).name) + step) % len(names)]

@@ -1,7 +1,7 @@
 """The loss curve and the calibration, each with what it means."""
 
 from dani_model.messages import Note
-from dani_tui.drawing.layout import cell, note, tabs
+from dani_tui.drawing.layout import flow, note, tabs
 from dani_tui.panes.report.grading import Graded, Grading
 from dani_tui.panes.report.pane import ReportPane
 from dani_tui.strings import t
@@ -25,7 +25,8 @@ class CurvePane(ReportPane):
     def draw_report(self, graded: Graded, width: int, height: int) -> Drawing:
         run, lines = graded.run, curve_reading(graded.card.curve, width)
         if len(run.history.train):
-            lines += [*loss_chart(run, width, max(4, height - len(lines) - 1)), cell(loss_legend(run), width)]
+            legend = flow(list(loss_legend(run).split("  ")), width)
+            lines += [*loss_chart(run, width, max(4, height - len(lines) - len(legend))), *legend]
         return Drawing(lines)
 
 

@@ -1,11 +1,10 @@
 """The network's scores, beside those of two baselines."""
 
 from dani_model.messages import Note
-from dani_tui.drawing.layout import line
 from dani_tui.panes.report.grading import Graded
 from dani_tui.panes.report.pane import ReportPane
 from dani_tui.strings import t
-from dani_tui.views.report_scores import footnotes, split_bars, split_table, summary
+from dani_tui.views.report_scores import footnotes, spaced, split_bars, split_table, summary
 from dani_tui.widgets.sheet import Drawing
 
 
@@ -25,11 +24,9 @@ class ScoresPane(ReportPane):
 
     def draw_report(self, graded: Graded, width: int, height: int) -> Drawing:
         card, split = graded.card, self.grading.split(graded.card)
-        opening = [*summary(card, width), line(), *split_bars(card, width, split.name), line()]
-        tables = {each.name: [*split_table(each, width), line()] for each in reversed(card.splits.values())}
-        closing = footnotes(card, width)
-        whole = [*opening, *(row for table in tables.values() for row in table), *closing]
-        return Drawing(whole if len(whole) <= height else [*opening, *tables[split.name], *closing])
+        others = [split_table(each, width) for each in reversed(card.splits.values()) if each is not split]
+        chosen = split_table(split, width) + footnotes(card, width)
+        return Drawing(spaced([summary(card, width), split_bars(card, width, split.name), chosen, *others]))
 
     def picked(self, kind: str, *what: str) -> None:
         self.grading.chosen = what[0]

@@ -59,6 +59,8 @@ def test_failures_and_first_tokens_match_the_replies_asked_one_by_one(any_run):
         reply, index = replies[failure.question], failure.first_wrong
         said, expected = [token.token for token in reply.tokens], [*split_reply(failure.expected), END_TOKEN]
         assert failure.generated == reply.text
+        assert failure.generated[slice(*failure.generated_span)] == reply.tokens[index].text
+        assert (failure.expected[slice(*failure.expected_span)] or END_TOKEN) == expected[index]
         assert said[:index] == expected[:index] and said[index] != expected[index]
     first = [replies[question].tokens[0].token == split_reply(answer)[0] for question, answer in TEST]
     assert card.network.first_token_accuracy.value == sum(first) / len(first)
