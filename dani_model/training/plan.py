@@ -65,10 +65,10 @@ class Plan:
 
     def then(
         self, length: int, steps_per_epoch: int, taught: int, drilled: tuple[int, ...] = (), pace: float = 1.0
-    ) -> "Plan":
+    ) -> Plan:
         start = self.steps
         return Plan((*self.stages, Stage(start, length, start + length, steps_per_epoch, taught, drilled, pace)))
 
-    def cut(self, step: int) -> "Plan":
+    def cut(self, step: int) -> Plan:
         """Without anything from that step on."""
         return Plan(tuple(replace(stage, stop=min(stage.stop, step)) for stage in self.stages if stage.start < step))

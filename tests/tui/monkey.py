@@ -3,14 +3,17 @@
 import asyncio
 import random
 from collections import Counter
+from dataclasses import replace
+from unittest.mock import patch
 
 from textual import events
 
 from dani_tui.actions import ACTIONS
+from dani_tui.screens import PAGES
 
 TEXTS = [
-    "¿Qué sonido hace el gato?", "comida del pato", "hola", "", " ", "gato", "miau", "jirafa 🙂 界",
-    "[/] [@click=app.quit]x", "\x1b[31mrojo\x07", "a\nb\tc", "0", "1", "2", "3", "-1", "0,5", "nan", "1e30", "<end>", "/", "{x}",
+    "¿Qué sonido hace el gato?", "comida del pato", "hola", "", " ", "gato", "miau", "jirafa 🙂 界", "<end>", "/",
+    "[/] [@click=app.quit]x", "\x1b[31mrojo\x07", "a\nb\tc", "0", "1", "2", "3", "-1", "0,5", "nan", "1e30", "{x}",
     "la vaca = Hace mu.", "gato " * 300, "x" * 500, "out.html", "out.csv", "out.md", "out.npz", "pets.jsonl",
 ]  # fmt: skip
 KEYS = [
@@ -23,9 +26,15 @@ SIZES = [(80, 24), (120, 36), (200, 50), (100, 30), (81, 25), (60, 18), (20, 8)]
 
 async def wander(user, actions, seed):
     """Returns how many actions were taken on each page or dialog. Any exception in the app ends it, and is raised."""
+    with patch.dict(ACTIONS, quit=replace(ACTIONS["quit"], run=lambda *_: None)):
+        return await _wander(user, actions, seed)
+
+
+async def _wander(user, actions, seed):
     rng, app, visited = random.Random(seed), user.app, Counter()
-    others = [action for action in ACTIONS.values() if action.name != "quit"]
+    others = ACTIONS.values()
     shortcuts = [key for action in others for key in action.keys]
+    shortcuts += [page.key for page in PAGES.values()] * 2
     commands = [action.commands[0] for action in others if action.commands]
     for _ in range(actions):
         visited[app.main.page_name if app.screen is app.main else type(app.screen).__name__] += 1
@@ -33,7 +42,9 @@ async def wander(user, actions, seed):
             ["key", "shortcut", "click", "paste", "ask", "command", "resize", "wait"], [52, 10, 16, 7, 5, 6, 1, 3]
         )[0]
         async with asyncio.timeout(30):
-            if kind in ("key", "shortcut"):
+            if app.screen is not app.main and rng.random() < 0.3:  # or it would spend most of its time in dialogs
+                await user.press(rng.choice(["escape", "enter"]))
+            elif kind in ("key", "shortcut"):
                 await user.press(rng.choice(KEYS if kind == "key" else shortcuts))
             elif kind == "click":
                 await _click(user, rng.randrange(app.size.width), rng.randrange(app.size.height))
