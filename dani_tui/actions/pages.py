@@ -15,8 +15,8 @@ if TYPE_CHECKING:
 
 
 def _on(app: "DaniApp", name: str, work: Callable[[Any], object]) -> None:
-    """A page that is shown for the first time is ready only later, so a mistake must be caught then."""
-    app.main.show_page(name, then=lambda page: app.attempt(lambda: work(page)))
+    """The pages are imported only when shown, so `work` takes its page on trust."""
+    app.main.show_page(name, then=work)
 
 
 @action("word", Note("Look up a word's vector and neighbours"), commands="word palabra")

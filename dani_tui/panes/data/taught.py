@@ -6,7 +6,7 @@ from dani_model.corpus.exchange import Exchange
 from dani_model.messages import DaniError, Note
 from dani_model.storage.taught import Taught
 from dani_tui.actions.talking import teaching_form
-from dani_tui.dialogs.form import Form
+from dani_tui.dialogs.form import Field, Form, Values
 from dani_tui.drawing.ink import ink
 from dani_tui.drawing.layout import line, note, pick, row
 from dani_tui.drawing.rows import Rows, moved
@@ -89,7 +89,13 @@ class TaughtPane(Pane):
     def discard(self) -> None:
         session, old = self.session, self._chosen()
         intro = f"{shorten(old.question, 200)} → {shorten(old.answer, 200)}"
-        self.dani.push_screen(Form(t("Remove this taught exchange?"), intro, [], lambda _: session.unteach(old)))
+        choice = Field("verdict", "", "remove", options=[("remove", t("remove")), ("keep", t("keep it"))])
+
+        def submit(values: Values) -> None:
+            if values["verdict"] == "remove":
+                session.unteach(old)
+
+        self.dani.push_screen(Form(t("Remove this taught exchange?"), intro, [choice], submit))
 
 
 def _text(exchange: Exchange, width: int) -> Text:

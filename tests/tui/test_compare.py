@@ -1,0 +1,88 @@
+from contextlib import asynccontextmanager
+from dataclasses import replace
+
+from dani_model.corpus.exchange import Exchange
+from dani_model.library import library_for
+from dani_model.storage.taught import as_lines
+from dani_model.training.trainer import finish
+from tests.pets import HELD_OUT, QUICK
+from tests.tui.user import using
+
+
+@asynccontextmanager
+async def comparing(pets_file, size=(120, 36)):
+    held_out = pets_file.with_name("held-out.jsonl")
+    held_out.write_text(as_lines(HELD_OUT), encoding="utf-8")
+    async with using(library_for(pets_file, validation=held_out), QUICK["classic"], size) as user:
+        await user.trained()
+        await user.press("f3")
+        await user.sees("Classic against transformer")
+        yield user, user.app.main.page
+
+
+def models(page):
+    runs = page.duel.rivalry.runs
+    return runs and [run.snapshot.settings.model for run in runs]
+
+
+async def test_the_two_networks_answer_side_by_side_and_keep_up_with_the_lab(pets_file):
+    async with comparing(pets_file) as (user, page):
+        assert page.duel is None
+        job = replace(user.session.status.library, model="transformer").fresh(QUICK["transformer"])
+        job.keep(finish(job.trainer()))
+        await user.press("enter")
+        await user.sees("Of 8 unseen questions")
+        await user.type("¿Qué come el pato?")
+        await user.press("enter")
+        await user.until(lambda: page.replies.text.count("El pato come semillas.") == 2)
+        await user.click("semillas", page.replies)
+        await user.until(lambda: page.replies.text.count("● semillas") == 2)
+        assert "question vector: identical" in page.order.text and "last layer: different" in page.order.text
+
+        taught = Exchange("¿Qué come el lobo?", "El lobo come ovejas.")
+        user.session.teach(taught)
+        await user.until(lambda: all(run.snapshot.corpus.taught == (taught,) for run in page.duel.rivalry.runs))
+        await user.press("ctrl+n")
+        await user.until(lambda: models(page) == ["transformer", "classic"])
+
+
+async def test_a_twin_differs_in_one_setting_and_is_never_kept(pets_file):
+    async with comparing(pets_file, (48, 24)) as (user, page):
+        shelf, own = user.session.status.library.shelf, user.session.run
+        await user.until(lambda: list(shelf.runs()))
+        await user.send("/twin rate 0,0001")
+        await user.click("Questions")
+        await user.sees("✓ ✗")
+        await user.press("down")
+        await user.sees("Both read: dime el sonido del")
+        first, twin = page.duel.rivalry.runs
+        assert first is own and twin.snapshot.settings == replace(own.snapshot.settings, rate=0.0001)
+    assert [kept.about.choices["rate"] for kept in shelf.runs()] == [0.02]
+
+
+async def test_escape_pauses_a_twin_and_other_data_ends_the_comparison(pets_file, tmp_path):
+    async with comparing(pets_file) as (user, page):
+        await user.send("/twin epochs 100000")
+        await user.sees("B epochs 100000")
+        await user.press("escape")
+        await user.sees("Of 8 unseen questions")
+        assert "paused" in page.curves.text
+        other = tmp_path / "one.jsonl"
+        other.write_text(as_lines([Exchange("hola", "[/]")]), encoding="utf-8")
+        user.session.worker.open(library_for(other), {"epochs": 1})
+        await user.sees("The Lab has other data now")
+        assert page.duel is None
+
+
+async def test_a_twin_that_cannot_be_trained_says_why(pets_file):
+    async with comparing(pets_file) as (user, page):
+        await user.press("6")
+        await user.sees("Train a twin")
+        await user.press("down")
+        await user.type("0.02")
+        await user.press("enter")
+        await user.sees("That is the value that it has now")
+        await user.press("escape")
+        user.app.command(f"/twin data {pets_file.with_name('missing.csv')}")
+        await user.until(lambda: page.news)
+        assert "missing.csv" in str(page.news) and page.panes == [page.offer]
