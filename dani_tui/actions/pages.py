@@ -39,8 +39,7 @@ def twin(app: "DaniApp", argument: str) -> None:
     """`/twin rate 0.1` and `/twin data half` need no form."""
     from dani_tui.dialogs.twin import typed_change
 
-    setting, _, value = argument.partition(" ")
-    change = typed_change(app.session.run.snapshot.settings, setting, value.strip()) if argument else None
+    change = typed_change(app.session.run.snapshot.settings, argument) if argument else None
     _on(app, "compare", lambda page: page.start(change) if change else page.ask_change("rate"))
 
 

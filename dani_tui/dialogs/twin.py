@@ -18,13 +18,14 @@ def _changeable(settings: Settings) -> list[str]:
     return sorted(settings.as_choices().keys() - {"model"}, key=lambda each: (each != "rate", list(RULES).index(each)))
 
 
-def typed_change(settings: Settings, setting: str, text: str) -> Change:
-    """The setting by its English name or by the one on screen."""
-    known = {fold(spelling): each for each in (*_changeable(settings), "data") for spelling in (each, name(each))}
-    known[fold(t("data"))] = "data"
-    if fold(setting) not in known:
-        raise DaniError("There is no setting called {name}.", name=setting[:30])
-    setting = known[fold(setting)]
+def typed_change(settings: Settings, typed: str) -> Change:
+    """From a setting, by its English name or by the one on screen, and then its value."""
+    known = {fold(spelling): each for each in _changeable(settings) for spelling in (each, name(each))}
+    known |= {"data": "data", fold(t("data")): "data"}
+    spelling = max((each for each in known if fold(f"{typed} ").startswith(f"{each} ")), key=len, default=None)
+    if spelling is None:
+        raise DaniError("There is no setting called {name}.", name=typed.partition(" ")[0][:30])
+    setting, text = known[spelling], typed[len(spelling) :].strip()
     if setting == "data":
         return Change(setting, "half" if text in ("", "half", t("half")) else typed_path(text))
     kind = type(RULES[setting].allowed[0])
@@ -40,7 +41,7 @@ def twin_form(settings: Settings, start: Callable[[Change], object], first: str 
         return replace(field, value=value, placeholder=placeholder, options=options, when=("what", setting))
 
     def submit(values: Values) -> None:
-        change = typed_change(settings, values["what"], values[values["what"]])
+        change = typed_change(settings, f"{values['what']} {values[values['what']]}")
         shared = {"rate": parse_number(name("rate"), values["both"], float)} if values.get("both") else {}
         start(replace(change, shared=shared))
 

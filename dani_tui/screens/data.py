@@ -21,7 +21,7 @@ class DataPage(Page):
 
     def __init__(self) -> None:
         super().__init__()
-        self.browser = Browser(lambda work: self.dani.post(work))
+        self.browser = Browser(self.dani.post)
         self.table, self.tokens = TablePane(self.browser), ExchangePane(self.browser)
         self.corpus, self.taught = CorpusPane(), TaughtPane()
 

@@ -25,7 +25,7 @@ class WordsPage(Page):
 
     def __init__(self) -> None:
         super().__init__()
-        self.words = Words(lambda work: self.dani.post(work))
+        self.words = Words(self.dani.post)
         self.vocabulary, self.map, self.card = VocabularyPane(), MapPane(), CardPane()
         self.vocabulary.page = self.map.page = self.card.page = self
         self._replay: Timer | None = None

@@ -64,7 +64,7 @@ def _answer(snapshots: tuple[Snapshot, ...], question: str | None, index: int | 
     replies = tuple(generate(snapshot, question) for snapshot in snapshots)
     if index is None:
         pairs = list(zip(*(reply.tokens for reply in replies), strict=False))
-        doubted = min(range(len(pairs)), key=lambda i: min(token.probability for token in pairs[i]))
+        doubted = min(range(len(pairs)), key=lambda i: min((token.given, token.probability) for token in pairs[i]))
         index = next((i for i, (one, other) in enumerate(pairs) if one.token != other.token), doubted)
     predictions = tuple(
         predict(snapshot, reply, min(index, len(reply.tokens) - 1))

@@ -1,6 +1,7 @@
 """Two models side by side: their names, their curves and their scores."""
 
 import numpy as np
+from rich.cells import cell_len
 from rich.style import Style
 from rich.text import Text
 
@@ -31,8 +32,10 @@ def style_of(side: int) -> Style:
     return ink.second if side else ink.accent
 
 
-def badge(side: int, label: str = "") -> Text:
-    return line((LETTERS[side] + (label and f" {label}"), style_of(side) + ink.strong))
+def badge(side: int, label: str = "", room: int | None = None) -> Text:
+    """A model's letter, with its label if there is room for all of it."""
+    fits = label and (room is None or cell_len(label) + 2 <= room)
+    return line((f"{LETTERS[side]} {label}" if fits else LETTERS[side], style_of(side) + ink.strong))
 
 
 def _meter(fraction: float, width: int, side: int) -> Text:
@@ -68,7 +71,7 @@ def overlaid(runs: tuple[Run, Run], validation: bool, width: int, height: int) -
     return chart(curves, width, height, span, lambda x: (epoch_name if x == span else epoch_number)(x), log=True)
 
 
-def legend(side: int, label: str, status: Status, validation: bool, width: int) -> Text:
+def legend(side: int, names: list[str], status: Status, validation: bool, width: int) -> Text:
     assert status.run is not None
     run = status.run
     loss = run.history.validation_loss if validation else run.history.train_loss
@@ -77,18 +80,19 @@ def legend(side: int, label: str, status: Status, validation: bool, width: int) 
     if run.diverged:
         state = t("diverged"), ink.bad
     elif run.finished:
-        state = t("{weights:,} weights", weights=run.snapshot.network.size) + f" · {duration(run.seconds)}", ink.muted
+        took = f" · {duration(run.seconds)}" if width > 52 else ""
+        state = t("{weights:,} weights", weights=run.snapshot.network.size) + took, ink.muted
     else:
         left = "" if status.seconds_left is None else t("{time} left", time=duration(status.seconds_left))
         done = _meter(run.snapshot.step / run.snapshot.plan.steps, 8, side)
         state = line(done, " ", (t("paused") if status.paused else left, ink.muted))
     mark = ("⠒ ⠒ " if side else "⠒⠒⠒ ", style_of(side))
-    named = cell(badge(side, label), max(13, min(24, width - 39)))
+    named = cell(badge(side, names[side]), min(width // 2, 2 + max(map(cell_len, names))))
     return cell(line(mark, named, cell((figure, ink.strong), 7, right=True), "  ", state), width)
 
 
 def scores_view(contest: Contest, names: list[str], width: int) -> Lines:
-    first = min(17, width // 3)
+    first = min(18, width // 2)
     column = (width - first) // 2
 
     def shares(title: Part, values: list[float], figures: list[str]) -> Text:
@@ -105,7 +109,10 @@ def scores_view(contest: Contest, names: list[str], width: int) -> Lines:
     lines = wrap(_verdict(contest), width)
     if contest.scores or contest.probes:
         lines.append(
-            line(" " * first, *(cell(line("  ", badge(side, each)), column) for side, each in enumerate(names)))
+            line(
+                " " * first,
+                *(cell(line("  ", badge(side, each, column - 2)), column) for side, each in enumerate(names)),
+            )
         )
     for title, values in (
         (t("whole replies"), [each.exact_reply for each in contest.scores if each.exact_reply is not None]),

@@ -48,7 +48,9 @@ def outcome_row(outcome: Outcome, place: int, current: bool, width: int) -> Text
 
 def order_view(answers: Answers, names: list[str], width: int) -> Lines:
     if answers.reordered is None:
-        return note(t("Ask both a question of two or more different words, to see what their order changes."), width)
+        return note(
+            t("Ask both a short question of two or more different words, to see what their order changes."), width
+        )
     lines = [
         *wrap(t("The same words in two orders: can each tell them apart?"), width),
         cell(line(("1 ", ink.muted), shorten(answers.question, width)), width),
@@ -58,7 +60,8 @@ def order_view(answers: Answers, names: list[str], width: int) -> Lines:
     ]
     for side, read in enumerate(answers.readings):
         what = t("question vector") if read.is_mean else t("last layer")
-        lines += wrap(line(badge(side, names[side]), (f" {what}: ", ink.muted), _likeness(read)), width)
+        verdict = line((f" {what}: ", ink.muted), _likeness(read))
+        lines += wrap(line(badge(side, names[side], width - verdict.cell_len), verdict), width)
         lines += _vectors(read, width)
     return lines
 

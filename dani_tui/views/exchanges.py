@@ -94,9 +94,8 @@ def exchange_view(listing: Listing, at: int, reply: Reply, width: int) -> Lines:
     ]
     lines += flow([*words, *["…"] * (len(reply.words) > MOST_WORDS)], width, 1)
     lines += wrap(reply_text(reply), width, ("→ ", ink.muted))
-    lines += note(
-        t("Tokens: {asked:,} read, {said:,} to write.", asked=len(reply.words), said=len(reply.tokens)), width
-    )
+    counts = t("{asked:,} + {said:,} tokens", asked=len(reply.words), said=len(reply.tokens))
+    lines += note(f"{filter_name(listing.split(at))} · {counts}", width)
     if reply.cut:
         lines += wrap((t("Too long: {count:,} tokens were left unread.", count=reply.cut), ink.warning), width)
     if reply.unknown_words:

@@ -14,7 +14,7 @@ from dani_tui.state.words import Sight
 from dani_tui.strings import t
 from dani_tui.strings.names import quoted, shorten, token_name
 
-CELLS_PER_LABEL = 24  # any denser, and the map reads as a paragraph
+CELLS_PER_WORD, CELLS_PER_LABEL = 13, 24  # any denser, and the map reads as a paragraph
 MOST_FIGURES = 16  # a vector this short is written out under its colours
 
 
@@ -68,7 +68,7 @@ def map_view(sight: Sight, width: int, height: int) -> Lines:
     if card:
         marks[card.id] = Mark(label(card.id, ink.selected, "●"))
         marks |= {id_: Mark(label(id_, ink.accent + ink.strong, "◆")) for id_ in card.neighbours}
-    for id_ in sight.map.landmarks:
+    for id_ in sight.map.landmarks[: width * height // CELLS_PER_WORD]:
         marks.setdefault(id_, Mark(label(id_, ink.muted), pick(("·", ink.faint), "word", id_)))
     return scatter(sight.map.points, marks, width, height, width * height // CELLS_PER_LABEL)
 

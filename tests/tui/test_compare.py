@@ -1,10 +1,15 @@
 from contextlib import asynccontextmanager
 from dataclasses import replace
 
+import pytest
+
 from dani_model.corpus.exchange import Exchange
 from dani_model.library import library_for
 from dani_model.storage.taught import as_lines
 from dani_model.training.trainer import finish
+from dani_model.twins import Change
+from dani_tui.dialogs.twin import typed_change
+from dani_tui.strings import set_language
 from tests.pets import HELD_OUT, QUICK
 from tests.tui.user import using
 
@@ -86,3 +91,12 @@ async def test_a_twin_that_cannot_be_trained_says_why(pets_file):
         user.app.command(f"/twin data {pets_file.with_name('missing.csv')}")
         await user.until(lambda: page.news)
         assert "missing.csv" in str(page.news) and page.panes == [page.offer]
+
+
+@pytest.mark.parametrize(
+    ("typed", "change"),
+    [("hidden 12", Change("hidden", 12)), ("Capa oculta 12", Change("hidden", 12)), ("datos", Change("data", "half"))],
+)
+def test_a_change_is_typed_in_either_language(classic_run, typed, change):
+    set_language("es")
+    assert typed_change(classic_run.snapshot.settings, typed) == change

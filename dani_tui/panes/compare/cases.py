@@ -67,12 +67,12 @@ class CasesPane(DuelPane):
 
     def shortcuts(self) -> list[Key]:
         return [
-            Key("pageup pagedown up down", "↑↓", t("question"), self._move),
+            Key("pageup pagedown up down", "↑↓", t("question"), self.move),
             Key("left right", "←→", t("list"), self._turn),
             *super().shortcuts(),
         ]
 
-    def _move(self, key: str) -> None:
+    def move(self, key: str) -> None:
         if duel := self.page.duel:
             outcomes, place = self._shown(duel)
             self.picked("case", moved(place, len(outcomes), key, self.size.height - 2))

@@ -3,7 +3,7 @@
 from dani_model.chat import suggestions
 from dani_model.messages import Note
 from dani_tui.drawing.ink import ink
-from dani_tui.drawing.layout import pick
+from dani_tui.drawing.layout import note, pick
 from dani_tui.panes.compare.base import DuelPane
 from dani_tui.panes.inspector.tab import waiting
 from dani_tui.state.duel import Duel
@@ -36,8 +36,11 @@ class RepliesPane(PromptedPane, DuelPane, can_focus=False):
         return Drawing(replies_view(answers, names, width, height - 1), [asked_line(answers, width)], caption=caption)
 
     def shortcuts(self) -> list[Key]:
+        duel = self.page.duel
         return [
             Key("enter", "Enter", t("send"), lambda _: self._send()),
+            *(self.pause_keys("escape", "Esc") if duel and not duel.rivalry.paused else []),
+            *[Key("up down", "↑↓", t("question"), self.page.cases.move)] * bool(duel and duel.contest.value),
             *[Key("left right", "←→", t("token"), lambda key: self.page.walk(direction(key)))] * (not self.entry.value),
         ]
 
@@ -69,6 +72,8 @@ class OrderPane(DuelPane):
 
     def draw_duel(self, duel: Duel, names: list[str], width: int, height: int) -> Drawing:
         answers = duel.answers.value
+        if answers and answers.predictions[0].snapshot.corpus.is_text:
+            return Drawing(note(t("Plain text has no questions, so there is no question vector to compare."), width))
         return Drawing(order_view(answers, names, width) if answers else waiting(duel.answers, width))
 
     def shortcuts(self) -> list[Key]:

@@ -33,7 +33,7 @@ class CurvesPane(DuelPane):
         rivalry, runs = duel.rivalry, duel.rivalry.runs
         assert runs is not None
         validation = self.validation and all(run.history.validation for run in runs)
-        lines = [legend(side, names[side], each, validation, width) for side, each in enumerate(rivalry.statuses)]
+        lines = [legend(side, names, each, validation, width) for side, each in enumerate(rivalry.statuses)]
         lines += wrap((say(rivalry.problem), ink.warning), width) if rivalry.problem else []
         lines += overlaid(runs, validation, width, max(3, height - len(lines)))
         caption = pick((name("validation" if validation else "train"), ink.accent), "action", "compare_split")

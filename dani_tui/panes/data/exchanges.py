@@ -1,12 +1,13 @@
 """The table of exchanges, and the chosen one."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from rich.text import Text
 
 from dani_model.messages import DaniError, Note
 from dani_tui.drawing.ink import ink
-from dani_tui.drawing.layout import cell, line, note, pick
+from dani_tui.drawing.layout import line, note, pick, wrap
 from dani_tui.drawing.marks import probability_legend, progress_bar
 from dani_tui.drawing.rows import Rows, moved
 from dani_tui.state.browser import Browser, Table
@@ -30,6 +31,7 @@ class TablePane(PromptedPane, can_focus=False):
     def __init__(self, browser: Browser) -> None:
         super().__init__("exchanges")
         self._browser = browser
+        self._plain: tuple[object, Sequence[Text]] = None, ()  # kept, so that moving the cursor makes one line, not all
 
     @property
     def table(self) -> Table | None:
@@ -50,15 +52,18 @@ class TablePane(PromptedPane, can_focus=False):
             coming = status.run or status.opening
             return Drawing(note(t("Getting the data ready…") if coming else t("No model. Ctrl+O opens a file."), width))
         rows, place = browser.rows(table), browser.place(table)
-        about = Note("Every example, with those that the network finds hardest first.")
+        about = Note("The examples that it finds hardest come first.")
         about = EXPLAINED.get(
-            browser.filter, about if table.losses else Note("Every example, in the order of its file.")
+            browser.filter, about if table.losses else Note("The examples, in the order of their file.")
         )
-        header = [filter_tabs(table, browser.filter, width), cell(say(about), width)]
+        header = [filter_tabs(table, browser.filter, width), *wrap(say(about), width)]
         if not len(rows):
             nothing = t("Nothing matches. Try fewer words, or another list.") if table.query else t("There are none.")
             return Drawing(note(nothing, width), header, caption=self._caption(table))
-        lines = Rows(len(rows), lambda i: table_row(table, int(rows[i]), i == place, width))
+        if self._plain[0] != (drawn := (table, browser.filter, width, self.dani.look)):
+            self._plain = drawn, Rows(len(rows), lambda i: table_row(table, int(rows[i]), False, width))
+        plain = self._plain[1]
+        lines = Rows(len(rows), lambda i: table_row(table, int(rows[i]), True, width) if i == place else plain[i])
         header.append(table_heading(table.listing.corpus, width))
         return Drawing(lines, header, caption=self._caption(table), follow=range(place, place + 1))
 

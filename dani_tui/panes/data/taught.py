@@ -30,7 +30,7 @@ class TaughtPane(Pane):
     def __init__(self) -> None:
         super().__init__("taught")
         self._place = 0
-        self._file: Background[Taught] = Background(lambda work: self.dani.post(work))
+        self._file: Background[Taught] = Background(self.dani.post)
 
     @property
     def taught(self) -> Result[Taught]:
