@@ -13,6 +13,7 @@ from dani_model.postings import invert, numbered
 
 MOST_COMPARED = 150_000  # words of training questions; in a larger corpus, only a shortlist of rows is compared
 SHORTLIST = 2000
+TIE = 1 - 1e-9  # the same words in another order differ only by rounding, and the earlier row wins
 
 
 class NearestQuestion:
@@ -52,7 +53,8 @@ class NearestQuestion:
         weights = (counts * self._rarity[runs] ** 2).repeat(holders.lengths)
         by_word = np.bincount(holders.ids, weights, len(self._rows_with)).astype(float)  # question · word
         rows, words = self._candidates(by_word)
-        return int(rows[np.argmax(np.add.reduceat(by_word.take(words.ids), words.starts) / self._lengths[rows])])
+        likeness = np.add.reduceat(by_word.take(words.ids), words.starts) / self._lengths[rows]
+        return int(rows[np.argmax(likeness >= likeness.max() * TIE)])
 
     def _candidates(self, by_word: Floats) -> tuple[Ints, Ragged]:
         """Every row; in a very large corpus, those that hold the words most like the question's."""

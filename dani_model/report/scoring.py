@@ -24,6 +24,7 @@ from dani_model.training.snapshots import Snapshot
 
 MOST_TRAIN_TOKENS = 80_000  # past this, the training split is sampled
 SAMPLED_TOKENS = 20_000
+PREPARING = 0.1  # the share of the progress given to each of the three steps before any scoring
 
 
 def report(run: Run, test: Sequence[Exchange] | None = None, progress: Callable[[float], None] | None = None) -> Report:
@@ -46,15 +47,17 @@ class _Scorer:
         self, snapshot: Snapshot, splits: dict[str, tuple[Exchange, ...]], progress: Callable[[float], None]
     ) -> None:
         self._snapshot, self._splits, self._progress = snapshot, splits, progress
-        self._done, self._total = 0, 1
+        self._prepared, self._done, self._total = 0.0, 0, 1
         corpus, vocabulary, context = snapshot.corpus, snapshot.vocabulary, snapshot.settings.context
         self._advance(0)
         train, rows = splits["train"], np.arange(len(corpus.exchanges))
         examples = encode_corpus(corpus, vocabulary, context).take(np.delete(rows, list(corpus.overruled)))
-        self._advance(0)
+        self._step_prepared()
         keys = [question_key(question) for question, _ in train]
         self._questions, self._replies = set(keys), {answer for _, answer in train}
+        self._step_prepared()
         self._baselines = Baselines(snapshot, train, keys, examples, self._advance)
+        self._step_prepared()
         sample = _sample(examples, keys, snapshot.settings.seed)
         self._scored = {
             name: (each, encode(each, vocabulary, context)) for name, each in splits.items() if name != "train"
@@ -89,9 +92,13 @@ class _Scorer:
             failures=failures(self._snapshot, scores) if held_out or len(self._splits) == 1 else (),
         )
 
+    def _step_prepared(self) -> None:
+        self._prepared += PREPARING
+        self._advance(0)
+
     def _advance(self, exchanges: int) -> None:
         self._done += exchanges
-        self._progress(self._done / self._total)
+        self._progress(1 - (1 - self._prepared) * (1 - self._done / self._total))
 
 
 def _sample(examples: Batch, keys: list[str], seed: int) -> list[int]:
@@ -117,7 +124,7 @@ def _cautions(split: SplitReport) -> list[Note]:
     if split.scored < split.exchanges:
         return [
             Note(
-                "The training figures come from a random sample of {scored} of its {total} examples.",
+                "The training figures come from a random sample of {scored:,} of its {total:,} examples.",
                 scored=split.scored,
                 total=split.exchanges,
             )

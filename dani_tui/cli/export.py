@@ -19,7 +19,7 @@ from dani_tui.strings import t
 def export(file: Path, questions: tuple[str, ...], **given: Any) -> None:
     from dani_model.chat import answer
     from dani_model.insight.provenance import provenance
-    from dani_model.storage.files import shown, write_text, writing
+    from dani_model.storage.files import shown, write_text
     from dani_tui.cli.runs import ready
     from dani_tui.exports import exported, kind_of
     from dani_tui.exports.transcript import transcript
@@ -32,8 +32,7 @@ def export(file: Path, questions: tuple[str, ...], **given: Any) -> None:
         raise DaniError("A chat needs questions. Give each with --ask.")
     if kind == "loss" and questions:
         raise DaniError("The loss history has no chat. Leave out --ask, or export .html or .md.")
-    with writing(file):
-        library.require_writable(file, given["force"])
+    library.require_writable(file, given["force"])
 
     run = ready(library)
     answers = [answer(run.snapshot, question, neural_only=given["neural_only"]) for question in questions]

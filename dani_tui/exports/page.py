@@ -1,5 +1,6 @@
 """One HTML page to hand in or show a class. It has no script, and asks for nothing from anywhere."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import asdict
 from datetime import date
@@ -115,8 +116,13 @@ def _recipe(run: Run) -> Element:
     )
     return section(
         t("To repeat this run"),
-        tag("pre", *(tag("code", f"{command}\n") for command in steps.commands)) if steps.commands else None,
+        tag("pre", *map(_command, steps.commands)) if steps.commands else None,
         *(tag("p", caveat) for caveat in steps.caveats),
         tag("ul", *(tag("li", f"{question} → {answer}") for question, answer in taught)) if taught else None,
         tag("p.note", exact) if steps.commands else None,
     )
+
+
+def _command(command: str) -> Element:
+    """A line breaks between options, not at their hyphens."""
+    return tag("code", *(tag("span", option) for option in re.split("(?<= )(?=--)", command)))

@@ -21,7 +21,7 @@ class ReportPage(Page):
 
     def __init__(self) -> None:
         super().__init__()
-        self.grading = Grading(lambda work: self.dani.post(work))
+        self.grading = Grading(self.dani.post)
         self.scores, self.failures = ScoresPane("scores", self.grading), FailuresPane("failures", self.grading)
         self.curve, self.calibration = CurvePane("curve", self.grading), CalibrationPane("calibration", self.grading)
         self._last: Pane = self.scores

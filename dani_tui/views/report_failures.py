@@ -9,6 +9,7 @@ from rich.text import Text
 from dani_model.report import Failure, SplitReport
 from dani_tui.drawing.ink import ink
 from dani_tui.drawing.layout import Lines, cell, line, pick, row, wrap
+from dani_tui.drawing.rows import Rows
 from dani_tui.strings import t
 from dani_tui.strings.names import name, shorten
 from dani_tui.views.replies import END_MARK
@@ -50,27 +51,24 @@ def failure_lines(failure: Failure, width: int, current: bool = False) -> Lines:
         return wrap(marked, width, margin) if current else [cell(line(margin, marked), width)]
 
     question = line((shorten(failure.question, LONGEST), ink.strong))
-    asked = wrap(question, width - 2) if current else [question]
+    first, *rest = wrap(question, width - 2) if current else [question]
     return [
-        *(row(each, current, width) for each in asked),
+        row(first, current, width),
+        *(row(each, False, width) for each in rest),
         *reply(t("expected"), failure.expected, failure.expected_span, ink.good),
         *reply(t("said"), failure.generated, failure.generated_span, ink.bad),
     ]
 
 
-class FailureList(Sequence[Text]):
-    """Lines made on demand, as an untrained network fails thousands of times. A click picks ("failure", index)."""
+def failure_list(failures: Sequence[Failure], current: int, width: int) -> tuple[Rows, range]:
+    """The lines, and which are the current failure's. A click picks ("failure", index)."""
+    opened = failure_lines(failures[current], width, current=True)
+    own, extra = range(ROWS * current, ROWS * current + len(opened)), len(opened) - ROWS
 
-    def __init__(self, failures: Sequence[Failure], current: int, width: int) -> None:
-        self._failures, self._current, self._width = failures, current, width
-        self._opened = failure_lines(failures[current], width, current=True)
-        self.current_lines = range(ROWS * current, ROWS * current + len(self._opened))
+    def make(y: int) -> Text:
+        if y in own:
+            return pick(opened[y - own.start], "failure", current)
+        index, part = divmod(y if y < own.start else y - extra, ROWS)
+        return pick(failure_lines(failures[index], width)[part], "failure", index)
 
-    def __len__(self) -> int:
-        return ROWS * (len(self._failures) - 1) + len(self._opened)
-
-    def __getitem__(self, y: int) -> Text:  # type: ignore[override]  # a sheet never takes a slice
-        if y in self.current_lines:
-            return pick(self._opened[y - self.current_lines.start], "failure", self._current)
-        index, part = divmod(y if y < self.current_lines.start else y - len(self._opened) + ROWS, ROWS)
-        return pick(failure_lines(self._failures[index], self._width)[part], "failure", index)
+    return Rows(ROWS * len(failures) + extra, make), own

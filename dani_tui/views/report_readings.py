@@ -21,7 +21,7 @@ def curve_reading(reading: CurveReading, width: int) -> Lines:
 
 def calibration_view(calibration: Calibration, width: int) -> Lines:
     """A bar for each level of confidence. In a network that knows itself, every bar ends at its diamond."""
-    track = min(60, width - 2 * SHARE - COUNT - 1)
+    track = max(4, min(60, width - 2 * SHARE - COUNT - 1))
     titles = line(
         cell(t("says"), SHARE - 1, right=True),
         (" ◆", ink.warning),

@@ -1,7 +1,5 @@
 """A report's scores: the verdict in a sentence or two, the splits as bars, and a table for each split."""
 
-import re
-
 from rich.cells import cell_len
 from rich.text import Text
 
@@ -13,7 +11,6 @@ from dani_tui.strings.names import name
 from dani_tui.views import report_words as words
 
 VALUE = 8  # columns, at most
-_LEADING_ZERO = re.compile(r"(?<![\d.,])0(?=[.,]\d{3})")  # a loss can spare it where columns are scarce
 
 
 def summary(card: Report, width: int) -> Lines:
@@ -57,7 +54,9 @@ def split_table(split: SplitReport, width: int) -> Lines:
     if _spare(columns, width) < len(titled):
         stacked = [line(part) for label in ("", *labels) for part in label.partition(" ")[::2]]
         columns = [stacked, *(_narrow_column(*each) for each in titled)]
-    rows = beside(columns, 10 * width, gap=max(1, min(4, _spare(columns, width) // len(titled))))
+    gap = max(1, min(4, _spare(columns, width) // len(titled)))
+    parts = [columns[0], beside(columns[1:], 10 * width, gap)]
+    rows = beside(parts, 10 * width, max(0, min(gap, _spare(parts, width))))  # labels are short beside intervals
     shares = [line((f"{about} ", ink.muted), share) for about, share in words.novelty(split)]
     title = line((name(split.name), ink.key), (f" · {words.split_size(split)}", ink.muted))
     return [heading(title, width), *rows, *flow(shares, width, gap=3)]
@@ -71,7 +70,7 @@ def _wide_column(title: str, scores: list[words.Score | None]) -> Lines:
 
 def _narrow_column(title: str, scores: list[words.Score | None]) -> Lines:
     head = [line((part, ink.muted)) for part in title.rpartition(" ")[::2]]
-    return _right([*head, *(each for score in scores for each in (_value(score), _interval(score, short=True)))])
+    return _right([*head, *(each for score in scores for each in (_value(score), _interval(score)))])
 
 
 def _right(lines: Lines) -> Lines:
@@ -83,9 +82,8 @@ def _spare(columns: list[Lines], width: int) -> int:
     return width - sum(max(each.cell_len for each in column) for column in columns)
 
 
-def _interval(score: words.Score | None, short: bool = False) -> Text:
-    ends = score.interval if score else ""
-    return line((_LEADING_ZERO.sub("", ends) if short else ends, ink.muted))
+def _interval(score: words.Score | None) -> Text:
+    return line((score.interval if score else "", ink.muted))
 
 
 def _value(score: words.Score | None) -> Text:

@@ -1,6 +1,7 @@
 """A report in words and written numbers, for the screen, the command line and the exported page alike."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from dani_model.messages import Note
@@ -80,7 +81,8 @@ def written(figure: str, estimate: Estimate) -> tuple[str, str]:
 def _amount(value: float) -> str:
     if not math.isfinite(value):
         return "∞"
-    return number(value, ".3f" if value < 1 else ".2f" if value < 10 else ".0f" if value < 1e5 else ".0e")
+    decimals = sum(value < limit for limit in (1, 10, 100))
+    return number(value, f".{decimals}f" if value < 1e5 else ".0e")
 
 
 def whole_percent(share: float) -> str:
@@ -110,22 +112,29 @@ def against_baselines(split: SplitReport) -> tuple[str, bool]:
     merits = _merits(split, figure)
     own = merits.pop("network")
     rival = max(merits, key=merits.__getitem__)
-    facts = {"method": METHODS[rival], "theirs": percent(merits[rival]), "ours": percent(own)}
+    facts = {"method": METHODS[rival], "theirs": percent(merits[rival])}
     if own > merits[rival]:
         sentences = [t("It beats the best baseline, {method}, which gets {theirs}.", **facts)]
-    elif own < merits[rival]:
-        sentences = [t("A baseline with no network beats it: {method} gets {theirs}.", **facts)]
-    else:
+    elif own == merits[rival]:
         sentences = [t("A baseline with no network does as well: {method} gets {theirs}.", **facts)]
+    elif len(merits) > 1 and own < min(merits.values()):
+        sentences = [t("Both baselines beat it, with no network at all: {method} gets {theirs}.", **facts)]
+    else:
+        sentences = [t("A baseline with no network beats it: {method} gets {theirs}.", **facts)]
     ours, theirs = (getattr(getattr(split, method), figure) for method in ("network", rival))
     if own != merits[rival] and ours.low <= theirs.high and theirs.low <= ours.high:
         sentences.append(t("Their intervals overlap, so the gap may be chance."))
-    for method in merits:
-        others = {each: _merits(split, each) for each in FIGURES if (each, method) != (figure, rival)}
-        won = [say(FIGURES[each]) for each, by in others.items() if method in by and by[method] > by["network"]]
-        if won:
-            sentences.append(t("It loses to {method} on: {figures}.", figures=", ".join(won), method=METHODS[method]))
+    if own >= merits[rival]:
+        sentences += _defeats(split)
     return " ".join(sentences), own > merits[rival]
+
+
+def _defeats(split: SplitReport) -> Iterator[str]:
+    """A win on the main figure must not hide a loss on another."""
+    merits = {figure: _merits(split, figure) for figure in FIGURES}
+    for method in methods(split):
+        if lost := [say(FIGURES[each]) for each, by in merits.items() if method in by and by[method] > by["network"]]:
+            yield t("It loses to {method} on: {figures}.", figures=", ".join(lost), method=METHODS[method])
 
 
 def split_size(split: SplitReport) -> str:

@@ -88,6 +88,9 @@ async def test_on_a_small_terminal_each_pane_and_split_is_within_reach(library):
         await user.sees("Too few predictions to judge")
         await user.click("Failures")
         await user.sees("of 6 test replies wrong")
+        for size in ((130, 40), (6, 5), (130, 40)):
+            await user.pilot.resize_terminal(*size)
+        await user.sees("Curve: how training went")
 
 
 async def test_a_run_that_diverges_is_reported_as_such(library):

@@ -14,7 +14,7 @@ from dani_model.training.run import new_run
 from dani_tui.cli import main
 from dani_tui.strings import set_language
 from dani_tui.views.report import report_view
-from dani_tui.views.report_failures import FailureList, failure_lines
+from dani_tui.views.report_failures import failure_lines, failure_list
 from dani_tui.views.report_scores import split_table
 from dani_tui.views.report_words import against_baselines, score_table, whole_percent
 from tests.pets import HELD_OUT, PETS
@@ -37,9 +37,15 @@ def test_every_figure_and_interval_fits_whole(classic_run, language, width):
         assert all(score.value in table for score in scores)
 
 
+def test_no_width_is_too_small_to_draw_in(classic_run):
+    card = report(classic_run, [Exchange("gato", "Un pato.")])
+    assert all(report_view(card, width) for width in (1, 2, 3, 5, 8, 13, 21, 34))
+
+
 @pytest.mark.parametrize(
     ("ours", "said", "ahead", "chance"),
     [
+        (0.1, "Both baselines beat it", False, False),
         (0.5, "A baseline with no network beats it: nearest question gets 80.0%.", False, False),
         (0.8, "A baseline with no network does as well", False, False),
         (0.85, "It beats the best baseline, nearest question", True, True),
@@ -53,6 +59,15 @@ def test_it_says_plainly_who_wins(classic_run, ours, said, ahead, chance):
     split = replace(split, network=getting(ours), word_counting=getting(0.2), nearest_question=getting(0.8))
     sentence, won = against_baselines(split)
     assert said in sentence and won == ahead and ("may be chance" in sentence) == chance
+
+
+def test_a_win_on_whole_replies_does_not_hide_a_defeat_on_the_loss(classic_run):
+    split = report(classic_run).headline
+    network = replace(split.word_counting, loss=Estimate(9, 8, 10), exact_reply=Estimate(1, 0.9, 1))
+    assert (
+        "It loses to word counting on: loss."
+        in against_baselines(replace(split, network=network, nearest_question=None))[0]
+    )
 
 
 def test_plain_text_and_a_single_exchange_say_what_they_lack():
@@ -78,7 +93,7 @@ def test_the_wrong_token_stays_in_sight_however_late_it_comes(before, width, cur
 
 def test_the_list_has_every_failure_in_order_around_a_long_current_one():
     failures = [Failure(f"q{n}", "sí " * 40, "", 0, (0, 2), (0, 0)) for n in range(4)]
-    lines = [line.plain for line in FailureList(failures, 1, 50)]
+    lines = [line.plain for line in failure_list(failures, 1, 50)[0]]
     assert [line.split()[-1] for line in lines if "q" in line] == ["q0", "q1", "q2", "q3"]
     assert sum("∎" in line for line in lines) == 4 and len(lines) > 12
 

@@ -7,8 +7,8 @@ from dani_tui.drawing.layout import note, spread, wrap
 from dani_tui.panes.report.grading import Graded, Grading
 from dani_tui.panes.report.pane import ReportPane
 from dani_tui.strings import number, t
-from dani_tui.strings.names import epoch_name
-from dani_tui.views.report_failures import ROWS, FailureList, failures_sentence
+from dani_tui.strings.names import epoch_name, shorten
+from dani_tui.views.report_failures import LONGEST, ROWS, failure_list, failures_sentence
 from dani_tui.widgets.sheet import Drawing, Key, direction
 
 
@@ -49,8 +49,8 @@ class FailuresPane(ReportPane):
         place = f"{number(self.current + 1)}/{number(len(self.failures))}"
         fits = len(sentence) + len(place) < width
         header = [spread(sentence, (place, ink.muted), width)] if fits else wrap(sentence, width)
-        lines = FailureList(self.failures, self.current, width)
-        return Drawing(lines, header, follow=lines.current_lines)
+        lines, current = failure_list(self.failures, self.current, width)
+        return Drawing(lines, header, follow=current)
 
     def inspect(self) -> None:
         """The very weights that were scored write the reply again, under the time cursor if the model has moved on."""
@@ -67,7 +67,7 @@ class FailuresPane(ReportPane):
                 epoch=epoch_name(graded.card.epoch),
             )
             session.tell(moved, "warning")
-        session.tell(Note("The reply expected was “{reply}”", reply=failure.expected[:300]))
+        session.tell(Note("The reply expected was “{reply}”", reply=shorten(failure.expected, LONGEST)))
         session.ask(failure.question, failure.first_wrong)
         lab.reveal(lab.inspector, focus=True)
 

@@ -1,5 +1,7 @@
 """What the four panes share: waiting for the report, saying which epoch it is of, and the keys that work in all."""
 
+from dataclasses import replace
+
 from rich.text import Text
 
 from dani_tui.drawing.ink import ink
@@ -18,11 +20,16 @@ class ReportPane(Pane):
         super().__init__(id)
         self.grading = grading
 
-    def state(self) -> object:
-        grading, status = self.grading, self.session.status
+    def sync(self) -> None:
+        """The caption is kept apart from the state, so that a moving progress bar redraws no table or chart."""
         if self.dani.main.page_name == "report":
-            grading.follow(self.session)
-        return grading.graded, grading.result, grading.chosen, self.outdated, status.opening, self._captioned
+            self.grading.follow(self.session)
+        self.drawing = replace(self.drawing, caption=self._standing())
+        super().sync()
+
+    def state(self) -> object:
+        grading = self.grading
+        return grading.graded or (grading.result, self.session.status.opening, self._captioned), grading.chosen
 
     @property
     def outdated(self) -> bool:
@@ -39,9 +46,7 @@ class ReportPane(Pane):
         graded = self.grading.graded
         if graded is None:
             return Drawing(self._absent(width) if self._captioned else note(self.help(), width))
-        drawn = self.draw_report(graded, width, height)
-        caption = self._standing(graded) if self._captioned else ""
-        return Drawing(drawn.lines, drawn.header, drawn.footer, caption, drawn.follow)
+        return replace(self.draw_report(graded, width, height), caption=self._standing())
 
     def draw_report(self, graded: Graded, width: int, height: int) -> Drawing:
         raise NotImplementedError
@@ -54,7 +59,10 @@ class ReportPane(Pane):
             return [pick(each, "action", "rescore") for each in note(t("Stopped. Press r to score the model."), width)]
         return [*note(t("Putting every question to the network. Esc cancels."), width), line(), *waiting(result, width)]
 
-    def _standing(self, graded: Graded) -> Text:
+    def _standing(self) -> Text:
+        graded = self.grading.graded
+        if graded is None or not self._captioned:
+            return line()
         progress, epoch = self.grading.result.progress, epoch_name(graded.card.epoch)
         if progress is not None:
             return line((f"{epoch} · {t('scoring again')} ", ink.muted), progress_bar(progress, 8))

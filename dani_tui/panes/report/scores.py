@@ -1,7 +1,8 @@
 """The network's scores, beside those of two baselines."""
 
 from dani_model.messages import Note
-from dani_tui.panes.report.grading import Graded
+from dani_tui.drawing.layout import Lines
+from dani_tui.panes.report.grading import Graded, Grading
 from dani_tui.panes.report.pane import ReportPane
 from dani_tui.strings import t
 from dani_tui.views.report_scores import footnotes, spaced, split_bars, split_table, summary
@@ -19,14 +20,21 @@ class ScoresPane(ReportPane):
         "figure is its 95 % interval: other examples like these could well have given any figure within it."
     )
 
+    def __init__(self, id: str, grading: Grading) -> None:
+        super().__init__(id, grading)
+        self._tables: tuple[object, dict[str, Lines]] = (None, {})
+
     def title(self) -> str:
         return t("Scores: how often it is right")
 
     def draw_report(self, graded: Graded, width: int, height: int) -> Drawing:
         card, split = graded.card, self.grading.split(graded.card)
-        others = [split_table(each, width) for each in reversed(card.splits.values()) if each is not split]
-        chosen = split_table(split, width) + footnotes(card, width)
-        return Drawing(spaced([summary(card, width), split_bars(card, width, split.name), chosen, *others]))
+        key = graded, width, self.dani.look
+        if key != self._tables[0]:  # they take 10 ms, which a change of split need not wait for
+            self._tables = key, {name: split_table(each, width) for name, each in reversed(card.splits.items())}
+        others = dict(self._tables[1])
+        chosen = others.pop(split.name) + footnotes(card, width)
+        return Drawing(spaced([summary(card, width), split_bars(card, width, split.name), chosen, *others.values()]))
 
     def picked(self, kind: str, *what: str) -> None:
         self.grading.chosen = what[0]

@@ -1,5 +1,6 @@
 import math
 from collections import Counter
+from itertools import permutations
 
 import numpy as np
 import pytest
@@ -70,3 +71,10 @@ def test_a_shortlist_still_finds_a_question_by_its_rare_words(monkeypatch):
     monkeypatch.setattr(nearest_question, "SHORTLIST", 5)
     keys = [*(f"donde esta el {number}" for number in range(100)), "donde esta el gimnasio"]
     assert NearestQuestion(keys).row("y el gimnacio donde esta") == 100
+
+
+def test_among_questions_of_the_same_words_the_earliest_is_nearest():
+    orders = [" ".join(words) for words in permutations(["ana", "ayuda", "a", "luis", "mañana"])]
+    for others in range(12):
+        nearest = NearestQuestion([*orders, *(f"ana lee {n}" for n in range(others))])
+        assert nearest.row("hoy luis ayuda a ana mañana") == 0
