@@ -11,6 +11,7 @@ from dani_model.messages import Note
 BINS = 10
 TOLERANCE = 0.03  # a mean gap under three points is not worth a warning
 ENOUGH_PREDICTIONS = 50
+DOUBT, DOUBT_TOLERANCE = 0.9, 0.1  # most predictions are surer than this, and would hide the others in a mean
 
 
 @dataclass(frozen=True)
@@ -44,10 +45,11 @@ def calibrate(confidence: Floats, right: NDArray[np.bool_]) -> Calibration:
         bins.append(Bin(place / BINS, (place + 1) / BINS, said, was, int(inside.sum())))
     error = sum(each.count * abs(each.confidence - each.accuracy) for each in bins) / len(right)
     said, was = float(confidence.mean()), float(right.mean())
-    return Calibration(tuple(bins), said, was, error, _reading(said, was, error, len(right)))
+    return Calibration(tuple(bins), said, was, error, _reading(confidence, right, error))
 
 
-def _reading(confidence: float, accuracy: float, error: float, count: int) -> Note:
+def _reading(confidences: Floats, right: NDArray[np.bool_], error: float) -> Note:
+    confidence, accuracy, count = float(confidences.mean()), float(right.mean()), len(right)
     said = {"confidence": 100 * confidence, "accuracy": 100 * accuracy}
     if count < ENOUGH_PREDICTIONS:
         return Note("Too few predictions to judge its confidence: {count}.", count=count)
@@ -59,6 +61,15 @@ def _reading(confidence: float, accuracy: float, error: float, count: int) -> No
         return Note("Too shy: it says {confidence:.1f} % on average and is right {accuracy:.1f} % of the time.", **said)
     if error > 2 * TOLERANCE:
         return Note("Right on average, but each level of confidence is off by about {gap:.0f} points.", gap=100 * error)
+    doubted = confidences < DOUBT
+    if doubted.sum() >= ENOUGH_PREDICTIONS:
+        confidence, accuracy = float(confidences[doubted].mean()), float(right[doubted].mean())
+        if abs(confidence - accuracy) > DOUBT_TOLERANCE:
+            return Note(
+                "Accurate when sure. In doubt, it says {confidence:.0f} % and is right {accuracy:.0f} % of the time.",
+                confidence=100 * confidence,
+                accuracy=100 * accuracy,
+            )
     return Note(
         "Well calibrated: it says {confidence:.1f} % on average and is right {accuracy:.1f} % of the time.", **said
     )

@@ -50,3 +50,8 @@ def test_calibration_compares_what_it_says_with_what_happens(right, reading):
 def test_errors_that_cancel_out_are_not_called_well_calibrated():
     calibration = calibrate(np.repeat([0.0, 1.0], 50), np.arange(100) % 2 == 0)
     assert calibration.error == 0.5 and str(calibration.reading).startswith("Right on average")
+
+
+def test_many_sure_predictions_do_not_hide_a_few_miscalibrated_ones():
+    confidence, right = np.repeat([1.0, 0.5], [2000, 100]), np.repeat([True, False], [2080, 20])
+    assert "In doubt, it says 50 % and is right 80 %" in str(calibrate(confidence, right).reading)
