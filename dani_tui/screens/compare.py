@@ -15,7 +15,6 @@ from dani_tui.screens.page import Page
 from dani_tui.state.duel import Duel
 from dani_tui.state.rivalry import Rivalry
 from dani_tui.widgets.pane import Pane
-from dani_tui.worker import TrainingWorker
 
 
 class ComparePage(Page):
@@ -36,7 +35,6 @@ class ComparePage(Page):
         self.news: Note | None = None  # why the last comparison ended by itself
         self._board = Container(self.replies.frame, *self.sharing, id="board")
         self._duel: Duel | None = None
-        self._stopped: list[TrainingWorker] = []  # which may still be saving
 
     def compose(self) -> ComposeResult:
         yield from (self.offer, self._board)
@@ -73,7 +71,6 @@ class ComparePage(Page):
         duel, self._duel = self._duel, None
         if duel:
             duel.rivalry.stop()
-            self._stopped += duel.rivalry.workers()
 
     def show_offer(self, shown: bool) -> None:
         focused = self.dani.main.pane in self.panes
@@ -136,6 +133,7 @@ class ComparePage(Page):
         return True
 
     def close(self) -> None:
+        trainees = self._duel.rivalry.trainees if self._duel else []
         self._stop()
-        for worker in self._stopped:
-            worker.join()
+        for each in trainees:
+            each.worker.join()

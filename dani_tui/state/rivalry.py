@@ -1,5 +1,6 @@
 """Two models being compared, and the threads that train them."""
 
+import threading
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -46,7 +47,6 @@ class Rivalry:
         self._session, self._post, self._moved = session, post, moved
         self._subject, self._followed = _subject(session), _makeup(session.run)
         self._control: Status | None = None
-        self._retired: list[TrainingWorker] = []
         if change is None:
             self._train_other()
             return
@@ -112,17 +112,15 @@ class Rivalry:
                 self.trainees[0].worker.relearn()
             else:  # or two threads would be training the network that the Lab now has
                 self.stop()
-                self._retired = self.workers()
                 self.trainees = []
                 self._train_other()
         return True
 
     def stop(self) -> None:
+        """Returns at once. The process does not end before any last save is done."""
         for each in self.trainees:
             each.worker.stop()
-
-    def workers(self) -> list[TrainingWorker]:
-        return [*self._retired, *(each.worker for each in self.trainees)]
+            threading.Thread(target=each.worker.join, daemon=False).start()
 
 
 def _subject(session: Session) -> object:

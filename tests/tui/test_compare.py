@@ -100,3 +100,11 @@ async def test_a_twin_that_cannot_be_trained_says_why(pets_file):
 def test_a_change_is_typed_in_either_language(classic_run, typed, change):
     set_language("es")
     assert typed_change(classic_run.snapshot.settings, typed) == change
+
+
+async def test_the_other_network_is_kept_even_if_the_app_ends_while_it_trains(pets_file):
+    async with comparing(pets_file) as (user, page):
+        await user.press("enter")
+        await user.until(lambda: (runs := page.duel.rivalry.runs) and runs[1].snapshot.step)
+        shelf = user.session.status.library.shelf
+    assert sorted(kept.model for kept in shelf.runs()) == ["classic", "transformer"]

@@ -15,7 +15,8 @@ class CardPane(WordsPane):
     ABOUT = Note(
         "A token's embedding is a vector of numbers: random at first, then nudged by every example that uses it. Its "
         "nearest words are those whose vectors point most nearly the same way, with a cosine of 1 for the very same "
-        "direction. Near means that the network treats them alike, which is not always the same as meaning alike."
+        "direction. Near means that the network treats them alike, which is not always the same as meaning alike. "
+        "The transformer's vectors also hold their spelling."
     )
 
     def __init__(self) -> None:
