@@ -5,6 +5,7 @@ import gc
 import os
 import signal
 import sys
+import threading
 
 from dani_model.library import Library
 from dani_model.messages import Note
@@ -33,11 +34,17 @@ def launch(
     gc.enable()
     sys.setswitchinterval(0.001)  # a key waits at most this long for a busy thread
 
+    def leave() -> None:
+        app.close()
+        os._exit(0)
+
     async def run() -> None:
         loop = asyncio.get_running_loop()
-        for name in ("SIGTERM", "SIGHUP", "SIGINT"):
-            if hasattr(signal, name):
-                signal.signal(getattr(signal, name), lambda *_: loop.call_soon_threadsafe(app.do, "quit"))
+        for number in (signal.SIGTERM, signal.SIGINT):
+            signal.signal(number, lambda *_: loop.call_soon_threadsafe(app.do, "quit"))
+        if hasattr(signal, "SIGHUP"):
+            # With the terminal gone, Textual may wait for ever to write to it. So save, and leave without it.
+            signal.signal(signal.SIGHUP, lambda *_: threading.Thread(target=leave).start())
         await app.run_async()
 
     try:

@@ -133,6 +133,8 @@ class TrainingWorker:
         except DaniError:
             self._publish(opening=False, attempted=library)
             raise
+        for note in job.passed_over:
+            self._tell(note)
         self._work, self._before_teaching = (job, trainer), None
         self._pace.restart()
         run, serial = trainer.run(resumable=False), self._status.serial + 1

@@ -75,5 +75,5 @@ def switch_language(app: "DaniApp", _: str) -> None:
 
 @action("quit", Note("Quit"), "ctrl+q f10 ctrl+c", "quit salir", Note("quit"))
 def quit_app(app: "DaniApp", _: str) -> None:
-    app.own_session.worker.stop()  # it saves while the screen closes, and even if a lost terminal never lets it
+    app.own_session.worker.stop()  # it saves while the screen closes
     app.exit()

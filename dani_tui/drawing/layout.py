@@ -1,5 +1,6 @@
 """Putting styled text in its place. Nothing here parses markup, so a user's text is only ever text."""
 
+import re
 from collections.abc import Sequence
 from itertools import zip_longest
 
@@ -12,6 +13,8 @@ from dani_tui.drawing.ink import ink
 Part = str | Text | tuple[str, Style]
 Lines = list[Text]
 
+_INSIDE_NUMBER = re.compile(r"(?<=\d) (?=%|\d{3}\b)")  # as in "4 049" and "85,9 %"
+_UNBREAKABLE = "\ufdd0"  # not a character; Rich would break at a no-break space
 _MEASURER = Console(width=1000, color_system=None)
 
 
@@ -22,7 +25,11 @@ def line(*parts: Part) -> Text:
 def wrap(text: Part, width: int, lead: Part = "") -> Lines:
     """Word-wrapped. The first line begins with `lead`, and the others are indented to match."""
     first = line(lead)
-    rows = line(text).wrap(_MEASURER, max(4, width - first.cell_len), overflow="fold")
+    whole = line(text)
+    whole.plain = _INSIDE_NUMBER.sub(_UNBREAKABLE, whole.plain)
+    rows = whole.wrap(_MEASURER, max(4, width - first.cell_len), overflow="fold")
+    for each in rows:
+        each.plain = each.plain.replace(_UNBREAKABLE, " ")
     return [line(first if index == 0 else " " * first.cell_len, row) for index, row in enumerate(rows)]
 
 

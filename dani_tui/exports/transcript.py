@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from dani_model.generation import Reply
 from dani_tui.state.conversation import Entry, Taught, Turn
 from dani_tui.strings import t
-from dani_tui.strings.names import epoch_name, name
-from dani_tui.views.bars import sampling_name
+from dani_tui.views.chat import turn_label
 
 
 @dataclass(frozen=True)
@@ -34,11 +33,7 @@ def _turn(turn: Turn) -> Said:
     reply = turn.reply
     if turn.catalog is not None:
         return Said(reply.question, "Dani", turn.catalog, t("From the catalog, not the network."))
-    source = {"reply": t("network"), "branch": t("branch"), "scored": t("your reply, scored")}[turn.kind]
-    label = [source, name(reply.model), epoch_name(reply.epoch)]
-    label += [name(turn.provenance)] if turn.provenance and reply.ended else []
-    label += [] if reply.sampling.greedy else [sampling_name(reply.sampling)]
-    label += [t("{count} silenced", count=len(reply.silenced))] if reply.silenced else []
+    label = turn_label(turn)
     label += [] if reply.ended else [t("unfinished")]
     label += [t("Too long: {count:,} tokens were left unread.", count=reply.cut)] if reply.cut else []
     label += [t("Unknown: {words}.", words=", ".join(reply.unknown_words))] if reply.unknown_words else []

@@ -3,6 +3,7 @@
 import threading
 import time
 from collections.abc import Callable, Hashable
+from contextvars import copy_context
 from dataclasses import dataclass, replace
 from typing import Generic, TypeVar
 
@@ -67,7 +68,8 @@ class Background(Generic[T]):
     def _start_next(self) -> None:
         if self._waiting and not self._running:
             self._running, task, self._waiting = True, self._waiting, None
-            threading.Thread(target=task, daemon=True).start()
+            # With this thread's context, in which a widget can still find its app after it has been removed.
+            threading.Thread(target=copy_context().run, args=(task,), daemon=True).start()
 
     def _run(self, ticket: int, key: Hashable, work: Callable[[Progress], T]) -> None:
         reported = time.monotonic()

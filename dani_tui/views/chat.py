@@ -30,7 +30,7 @@ def turn_lines(turn: Turn, selected: int | None, width: int) -> Lines:
         lines += wrap(turn.catalog, width, _speaker("Dani", False))
         lines += wrap((t("catalog, not predicted · the network would say:"), ink.muted), width, INDENT)
         lines += wrap(tokens, width, INDENT)
-    lines += wrap((" · ".join(_label(turn)), ink.muted), width, INDENT)
+    lines += wrap((" · ".join(turn_label(turn) + [t("→ writes on")] * (not reply.ended)), ink.muted), width, INDENT)
 
     warnings: list[Part] = []
     if reply.cut:
@@ -48,7 +48,8 @@ def turn_lines(turn: Turn, selected: int | None, width: int) -> Lines:
     return lines + (wrap(joined(warnings, " "), width, INDENT) if warnings else [])
 
 
-def _label(turn: Turn) -> list[str]:
+def turn_label(turn: Turn) -> list[str]:
+    """Where the network's reply came from."""
     reply = turn.reply
     source = {"reply": t("network"), "branch": t("branch"), "scored": t("your reply, scored")}[turn.kind]
     parts = [source, name(reply.model), epoch_name(reply.epoch)]
@@ -56,7 +57,7 @@ def _label(turn: Turn) -> list[str]:
     parts += [] if reply.sampling.greedy else [sampling_name(reply.sampling)]
     parts += [t("{count} silenced", count=len(reply.silenced))] if reply.silenced else []
     parts += [percent(reply.probability)] if turn.kind != "reply" and reply.ended else []
-    return parts + ([] if reply.ended else [t("→ writes on")])
+    return parts
 
 
 def variant_lines(variant: Variant, selected: int | None, width: int) -> Lines:

@@ -17,18 +17,21 @@ F_KEYS = {2: "\x1bOQ", 3: "\x1bOR", 4: "\x1bOS", 5: "\x1b[15~", 6: "\x1b[17~", 7
 UP, DOWN, RIGHT, LEFT = (f"\x1b[{letter}" for letter in "ABCD")
 
 
+def environment(home):
+    return os.environ | {"DANI_HOME": str(home), "TERM": "xterm-256color", "COLORTERM": "truecolor"}
+
+
 class Terminal:
     def __init__(self, home, *arguments):
         self.line, theirs = pty.openpty()
         fcntl.ioctl(theirs, termios.TIOCSWINSZ, struct.pack("4H", 36, 120, 0, 0))
-        environment = os.environ | {"DANI_HOME": str(home), "TERM": "xterm-256color", "COLORTERM": "truecolor"}
         self.began = time.perf_counter()
         self.process = subprocess.Popen(
             [DANI, "--lang", "en", *map(str, arguments)],
             stdin=theirs,
             stdout=theirs,
             stderr=theirs,
-            env=environment,
+            env=environment(home),
             start_new_session=True,
             preexec_fn=lambda: fcntl.ioctl(0, termios.TIOCSCTTY, 0),
         )

@@ -65,3 +65,7 @@ def test_a_value_is_drawn_on_the_row_of_its_label():
     ]
     lines = [each.plain for each in chart(curves, 46, 12, 10, str, log=True)[:-1]]
     assert [text[:6].strip() for text in lines if text[-3:].strip()] == ["1┤"]
+
+
+def test_a_spanish_number_is_not_split_between_lines():
+    assert [each.plain.strip() for each in wrap("acierta 85,9 % de 4 049", 12)] == ["acierta", "85,9 % de", "4 049"]
