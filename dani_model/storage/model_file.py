@@ -9,12 +9,14 @@ from dani_model.corpus.exchange import Exchange
 from dani_model.corpus.source import Source
 from dani_model.messages import DaniError
 from dani_model.networks import network_class
+from dani_model.networks.layers import Weights
 from dani_model.settings import Choices
 from dani_model.storage import fields
 from dani_model.storage.archive import Archive, open_archive, write_archive
 from dani_model.storage.files import atomically, shown
 from dani_model.tokenizer import Tokenizer, bare
 from dani_model.training.history import History
+from dani_model.training.optimizers import create_optimizer
 from dani_model.training.run import Run
 from dani_model.training.snapshots import TIMELINE_MOMENTS, Snapshot
 from dani_model.vocabulary import CONTROL_TOKENS, END, Vocabulary
@@ -147,11 +149,13 @@ def load_run(path: Path, *, whole: bool = True) -> Run:
         moments = document["timeline"] if whole else []
         fields.require(len({moment["step"] for moment in moments}) == len(moments) <= TIMELINE_MOMENTS)
         timeline = tuple(newest if moment == document["newest"] else snapshot(moment) for moment in moments)
-        memory = {
-            name: archive.array(f"optimizer/{name}", newest.network.weights[name.rpartition(".")[0]].shape)
-            for name in (archive.names("optimizer") if whole else [])
-        }
+        memory = _optimizer_memory(archive, newest) if whole and archive.names("optimizer") else {}
         validation = tuple((fields.count(step), fields.number(loss)) for step, loss in document["validation"])
         history = History(archive.array("losses", (-1,)), validation)
         seconds = fields.number(document["seconds"])
         return Run(newest, about.choices, about.source, history, timeline, memory, seconds, about.diverged)
+
+
+def _optimizer_memory(archive: Archive, newest: Snapshot) -> Weights:
+    blank = create_optimizer(newest.settings, newest.network.weights).memory
+    return {name: archive.array(f"optimizer/{name}", zeros.shape) for name, zeros in blank.items()}
