@@ -60,6 +60,7 @@ class Settings:
     piece_dropout: float = _setting(
         0.75, Note("Share of letter runs and word pairs hidden in training."), (0.0, 0.9), "transformer"
     )
+    distractors: int = _setting(0, Note("Most stray words added to a question in training."), (0, 32), "transformer")
     tokens: str = _setting("words", Note("What counts as a token."), ("words", "letters"))
     vocabulary: int = _setting(16_000, Note("Most tokens to keep; the rarest go."), (1, 200_000))
     context: int = _setting(128, Note("Most question tokens to read."), (1, 4096))
@@ -132,6 +133,7 @@ def _transformer_defaults(choices: Choices, shape: Shape) -> Choices:
         "weight_decay": 0.03,
         "dropout": 0.0 if composes else 0.1,
         "piece_dropout": 0.1 if composes else 0.75 if small else 0.6,
+        "distractors": 4 if shape.exchanges < 3 * shape.distinct_replies and not composes else 0,
         "ngram": (4 if small else 3) if shape.question_tokens else 0,
         "pairs": min(8192 if small else 4096, 8 * shape.question_tokens),
     }

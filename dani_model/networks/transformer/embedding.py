@@ -9,12 +9,14 @@ from dani_model.arrays import Floats, Ints
 from dani_model.networks.batch import Batch
 from dani_model.networks.layers import Gradients, add_rows, used_rows
 from dani_model.networks.protocol import Network
+from dani_model.networks.transformer.block import normalise
 from dani_model.networks.transformer.packing import Packing
 from dani_model.networks.transformer.spelling import pieces, preceding
 from dani_model.vocabulary import UNKNOWN
 
 PLACES = 64  # learnt position vectors, for the question and again for the reply; later places go round again
 PIECE_GAIN = 10.0  # a piece is met seldom, so each step has to move it further
+GIST_SIZE = 0.35  # fixed, so that it neither drowns the reply's own tokens nor fades for a new phrasing
 
 
 @dataclass(frozen=True)
@@ -42,7 +44,8 @@ def embed(network: Network, batch: Batch, packing: Packing, rng: np.random.Gener
     if rng is not None:
         scales /= (1 - settings.piece_dropout) ** 0.5
     spelt = add_rows(words, weights["pieces"].take(rows, axis=0) * scales, len(heard))  # (Q, C)
-    gists = add_rows(askers, spelt, len(batch))  # (B, C)
+    normal, normal_backward = normalise(add_rows(askers, spelt, len(batch)))
+    gists = GIST_SIZE * normal  # (B, C)
 
     ids, places, positions = np.empty((3, len(asked) + len(said)), np.intp)
     ids[asked] = np.where(heard, questions.ids, UNKNOWN)
@@ -55,7 +58,7 @@ def embed(network: Network, batch: Batch, packing: Packing, rng: np.random.Gener
 
     def backward(d_stream: Floats) -> Gradients:
         d_gists = add_rows(replies.owners(), d_stream[said], len(batch))
-        d_spelt = d_stream[asked] + d_gists[askers]
+        d_spelt = d_stream[asked] + normal_backward(GIST_SIZE * d_gists)[askers]
         return {
             "embedding": used_rows(ids, d_stream),
             "position": used_rows(positions, d_stream),

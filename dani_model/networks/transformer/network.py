@@ -11,6 +11,7 @@ from dani_model.networks.protocol import Decoder, Forward, Network
 from dani_model.networks.transformer.anatomy import lay_open, strengths, writes
 from dani_model.networks.transformer.block import EXPANSION, block_shapes
 from dani_model.networks.transformer.decoder import CachedDecoder
+from dani_model.networks.transformer.distractors import with_distractors
 from dani_model.networks.transformer.embedding import PIECE_GAIN, PLACES, embed
 from dani_model.networks.transformer.packing import pack
 from dani_model.networks.transformer.spelling import spellings
@@ -58,6 +59,8 @@ class Transformer(Network):
         return ("embedding", *(f"L{layer + 1}.{part}" for layer in range(self.settings.layers) for part in parts))
 
     def forward(self, batch: Batch, rng: np.random.Generator | None = None) -> Forward:
+        if rng is not None:
+            batch = with_distractors(batch, self.settings.distractors, rng)
         packing = pack(batch)
         embedded = embed(self, batch, packing, rng)
         stack = run_stack(self, embedded.stream, embedded.places, packing.groups, packing.reply_rows)
