@@ -10,7 +10,7 @@ from dani_model.chat import Answer, answer
 from dani_model.comparison import SideEffects, side_effects
 from dani_model.corpus.exchange import Exchange
 from dani_model.corpus.readers import ReadOptions, read
-from dani_model.corpus.source import Source
+from dani_model.corpus.source import Source, require_one_kind
 from dani_model.insight.explanation import Explanation, explain
 from dani_model.messages import Note
 from dani_model.report import Report, report
@@ -53,6 +53,7 @@ class Model:
         if test is None:
             return report(self.run)
         reading = read(full_path(test), self.run.source.options)
+        require_one_kind(self.run.snapshot.corpus.train, reading.exchanges)
         card = report(self.run, reading.exchanges)
         return replace(card, notes=reading.notes + card.notes)
 

@@ -15,7 +15,7 @@ from dani_model.job import SAVE_EVERY, Job
 from dani_model.messages import DaniError, Note
 from dani_model.settings import Choices, check_choices
 from dani_model.storage.files import full_path, require_writable, shown
-from dani_model.storage.model_file import load_run, read_about
+from dani_model.storage.model_file import is_model, load_run, read_about
 from dani_model.storage.shelf import KeptRun, Shelf
 from dani_model.storage.taught import Taught, teachable
 from dani_model.training.run import new_run
@@ -73,6 +73,8 @@ class Library:
         if self.load:
             saved = load_run(self.load, whole=False)
             corpus, source = saved.snapshot.corpus, replace(saved.source, fingerprint="")
+        elif self.source.data and is_model(self.source.data):
+            raise DaniError("{file} is a saved model, not data. Open it with --load.", file=shown(self.source.data))
         else:
             source = self._source()
             source = (replace(self.source, options=source.options) if as_given else source).stamped()

@@ -52,7 +52,7 @@ class Classroom:
         return outcome.status == 0
 
     def kill_during(self, activities, rng):
-        """Starts a copy of Dani for each activity, lets it complete one, and kills it at a random moment of the next."""
+        """Starts a copy of Dani for each activity, lets it complete one, and kills it at random during the next."""
         context = multiprocessing.get_context("forkserver" if os.name == "posix" else "spawn")
         if os.name == "posix":
             context.set_forkserver_preload([__name__, *PRELOADED])

@@ -72,12 +72,16 @@ def corpus_of(name: str, train: Exchanges, validation: Exchanges = (), test: Exc
     """With no validation split, holds one out where the data can spare it."""
     if not train:
         raise DaniError("There are no exchanges to train on.")
-    if len({any(question for question, _ in split) for split in (train, validation, test) if split}) > 1:
-        raise DaniError("One file is plain text and another has questions. Give held-out files of the data's own kind.")
+    require_one_kind(train, validation, test)
     if validation:
         return Corpus(name, train, validation, test)
     train, validation, note = hold_out(train)
     return Corpus(name, train, validation, test, notes=(note,))
+
+
+def require_one_kind(*splits: Exchanges) -> None:
+    if len({any(question for question, _ in split) for split in splits if split}) > 1:
+        raise DaniError("One file is plain text and another has questions. Give held-out files of the data's own kind.")
 
 
 def fingerprint(path: Path) -> str:

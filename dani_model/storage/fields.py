@@ -30,7 +30,7 @@ def require(condition: object) -> None:
 
 
 def count(value: Any, most: float = 2**40) -> int:
-    require(isinstance(value, int) and 0 <= value <= most)
+    require(type(value) is int and 0 <= value <= most)
     return int(value)
 
 
@@ -46,6 +46,7 @@ def texts(values: Iterable[Any]) -> tuple[str, ...]:
 
 
 def settings_from(document: Any) -> Settings:
+    require(not any(isinstance(value, bool) for value in document.values()))  # to Python, true is a whole number
     try:
         return check_choices(document)
     except DaniError as error:

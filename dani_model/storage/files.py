@@ -52,10 +52,6 @@ def reason(error: OSError) -> str:
     return clean(error.strerror or str(error))
 
 
-def require_free(path: Path) -> None:
-    require_writable(path, replace=False)
-
-
 def require_writable(path: Path, replace: bool, inputs: Iterable[Path | None] = ()) -> None:
     """Only an ordinary file is ever replaced, only when asked, and never one of the `inputs`."""
     with writing(path):

@@ -23,6 +23,7 @@ def evaluate(**given: Any) -> None:
 
 def run_and_test(given: options.Given) -> tuple["Run", "Exchanges | None"]:
     """The --test file is only scored: it changes no model, and is read first, so that a mistake in it costs no wait."""
+    from dani_model.corpus.source import require_one_kind
     from dani_model.storage.files import full_path, shown
     from dani_tui.cli.runs import ready
 
@@ -38,6 +39,7 @@ def run_and_test(given: options.Given) -> tuple["Run", "Exchanges | None"]:
     run = ready(library)
     for note in reading.notes:
         remark(note)
+    require_one_kind(run.snapshot.corpus.train, reading.exchanges)
     return run, reading.exchanges
 
 

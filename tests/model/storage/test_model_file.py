@@ -91,6 +91,7 @@ def test_a_shared_copy_does_not_name_the_users_folders(classic_run, tmp_path):
         ("about", ["taught"], [["hola", "\x1b]0;x\x07"]]),
         ("run", ["settings", "hidden"], 4096),
         ("run", ["settings", "hidden"], 10**12),
+        ("run", ["settings", "seed"], True),
         ("run", ["newest", "tokens"], 10**9),
         ("run", ["plan", 0, "stop"], 1),
         ("run", ["outputs", 1], 10**6),

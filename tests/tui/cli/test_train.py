@@ -85,6 +85,13 @@ def test_with_no_data_file_the_reading_options_are_the_test_files(saved):
     )
 
 
+def test_a_model_is_no_data_and_plain_text_is_no_test_of_questions(saved):
+    Path("names.txt").write_text("ana\nluis\n")
+    assert "--load" in dani("ask", "--data", saved[1], "hola").mistake
+    outcome = dani("evaluate", *saved, "--test", "names.txt")
+    assert (outcome.status, outcome.out) == (1, "") and "own kind" in outcome.err
+
+
 def test_with_nothing_held_out_the_scores_are_null_and_say_why(pets_file):
     card = dani("--evaluate", "--data", pets_file, "--epochs", 1, "--json").json
     assert card["loss"] is card["next_token_accuracy"] is card["exact_reply"] is None and card["reason"]
