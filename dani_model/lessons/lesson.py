@@ -42,6 +42,7 @@ class Step:
     text: Wording
     point: str | None  # one of PANES, TABS or PAGES
     prepare: tuple[Task, ...]  # done for the learner as the step begins
+    question: str  # the last that was asked by then
     measures: Mapping[str, Measure]  # taken as the step begins
     claims: tuple[Condition, ...]
     choices: tuple[Choice, ...]

@@ -2,7 +2,8 @@
 
 import re
 import tomllib
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
+from dataclasses import replace
 from inspect import Parameter
 from pathlib import Path
 from typing import Any
@@ -14,7 +15,7 @@ from dani_model.lessons.fields import Field, Place
 from dani_model.lessons.lesson import LANGUAGES, PAGES, PANES, PLACEHOLDER, TABS, Choice, Lesson, Step, Task, Wording
 from dani_model.lessons.measures import MEASURES, Measure
 from dani_model.lessons.recipe import Recipe
-from dani_model.lessons.tasks import LOOKING, read_settings, read_task, read_tasks
+from dani_model.lessons.tasks import ABOUT_A_REPLY, LOOKING, read_settings, read_task, read_tasks
 from dani_model.messages import DaniError, Note
 from dani_model.storage.files import shown
 
@@ -44,7 +45,7 @@ def read_lesson(file: Path) -> Lesson:
         recipe = Recipe({"model": "classic"}).retrained(read_settings(root["settings"]))
     fields = [Field(each.value, Place(place.file, number)) for number, each in enumerate(root["step"].items(), 1)]
     root["step"].require(fields, Note("A lesson needs at least one step."))
-    steps, verdicts = _steps(fields, recipe)
+    steps, verdicts = _with_predictions(fields, _steps(fields, recipe))
     return Lesson(file, title, summary, root["minutes"].whole(120) if root["minutes"] else 5, source, steps, verdicts)
 
 
@@ -111,50 +112,53 @@ def _require_measured(name: str, measures: Collection[str]) -> None:
         raise DaniError("No measure called “{name}” has been taken by then. Add it to `measures`.", name=name[:40])
 
 
-def _steps(fields: list[Field], recipe: Recipe) -> tuple[tuple[Step, ...], dict[int, int]]:
-    """In two passes, since a prediction is judged by measures that later steps take."""
-    taken: list[Measures] = []
-    doing: list[tuple[tuple[Task, ...], Task | None, Recipe]] = []
-    measures: Measures = {}
+def _steps(fields: list[Field], recipe: Recipe) -> list[Step]:
+    """Without their choices, which are judged by measures that later steps take."""
+    steps = []
+    known: Measures = {}
     looking_at: dict[str, Any] = {}
     for field in fields:
         field.table(_STEP)
         prepare = read_tasks(field["prepare"], LOOKING)
-        _follow(looking_at, *prepare)
-        taken.append({name: _measure(name, each, looking_at) for name, each in field["measures"].table().items()})
-        for name in taken[-1].keys() & measures.keys():
+        _follow(looking_at, prepare, field["prepare"])
+        question = looking_at.get("question", "")
+        measures = {name: _measure(name, each, looking_at) for name, each in field["measures"].table().items()}
+        for name in measures.keys() & known.keys():
             raise field["measures"][name].place.mistake(Note("An earlier step has a measure of that name. Rename it."))
-        measures |= taken[-1]
-        doing.append((prepare, *read_task(field["do"], doing[-1][2] if doing else recipe)))
-        _follow(looking_at, doing[-1][1])
-
-    steps: list[Step] = []
-    verdicts: dict[int, int] = {}
-    known: Measures = {}
-    for index, (field, (prepare, task, after)) in enumerate(zip(fields, doing, strict=True)):
-        known |= taken[index]
+        known |= measures
         point = field["point"].word((*PANES, *TABS, *PAGES)) if field["point"] else None
         claims = tuple(_condition(each, known) for each in field["claims"].items())
-        choices = _choices(field["choices"], known, measures)
-        if choices:
-            field["choices"].require(not task, Note("A step has either `choices` or `do`. Make two steps of it."))
+        task, after = read_task(field["do"], recipe)
+        _follow(looking_at, [task] if task else [], field["do"])
+        text = _wording(field["text"], known)
+        steps.append(Step(text, point, prepare, question, measures, claims, (), task, recipe, after))
+        recipe = after
+    return steps
+
+
+def _with_predictions(fields: list[Field], steps: list[Step]) -> tuple[tuple[Step, ...], dict[int, int]]:
+    measures = {name: measure for step in steps for name, measure in step.measures.items()}
+    verdicts: dict[int, int] = {}
+    for index, field in enumerate(each["choices"] for each in fields):
+        if field:
+            field.require(not steps[index].task, Note("A step has either `choices` or `do`. Make two steps of it."))
+            choices = _choices(field, {name for step in steps[: index + 1] for name in step.measures}, measures)
             needed = {name for choice in choices for each in choice.when for name in each.names}
-            settled = max(later for later, each in enumerate(taken) if needed & each.keys())
-            field["choices"].require(
+            settled = max(later for later, step in enumerate(steps) if needed & step.measures.keys())
+            field.require(
                 settled > index and settled not in verdicts,
                 Note("A prediction must be settled by the measures of a later step, which settles no other."),
             )
-            verdicts[settled] = index
-        before = steps[-1].after if steps else recipe
-        text = _wording(field["text"], known)
-        steps.append(Step(text, point, prepare, taken[index], claims, choices, task, before, after))
+            steps[index], verdicts[settled] = replace(steps[index], choices=choices), index
     return tuple(steps), verdicts
 
 
-def _follow(looking_at: dict[str, Any], *tasks: Task | None) -> None:
+def _follow(looking_at: dict[str, Any], tasks: Sequence[Task], field: Field) -> None:
     """A measure is about the question last asked and the token last picked, unless it names others."""
     for task in tasks:
-        if task and task.kind in ("ask", "token"):
+        asked = task.kind not in ABOUT_A_REPLY or "question" in looking_at
+        field[task.kind].require(asked, Note("This needs a reply to work on. Put an `ask` before it."))
+        if task.kind in ("ask", "token"):
             looking_at["question" if task.kind == "ask" else "token"] = task.value
 
 
@@ -190,7 +194,7 @@ def _condition(field: Field, measures: Measures) -> Condition:
         return parse_condition(field.text(), is_text)
 
 
-def _choices(field: Field, known: Measures, measures: Measures) -> tuple[Choice, ...]:
+def _choices(field: Field, known: Collection[str], measures: Measures) -> tuple[Choice, ...]:
     choices = []
     for each in field.items():
         texts = {name: text.value for name, text in each.table((*LANGUAGES, "when")).items() if name != "when"}
@@ -198,6 +202,5 @@ def _choices(field: Field, known: Measures, measures: Measures) -> tuple[Choice,
         each["when"].require(when, Note("Say when this choice is the right one."))
         each.require(texts, Note("Give this choice its text, in `es` or `en`."))
         choices.append(Choice(_wording(Field(texts, each.place), known), when))
-    if field:
-        field.require(2 <= len(choices) <= MOST_CHOICES, Note("Give from 2 to {most} choices.", most=MOST_CHOICES))
+    field.require(2 <= len(choices) <= MOST_CHOICES, Note("Give from 2 to {most} choices.", most=MOST_CHOICES))
     return tuple(choices)

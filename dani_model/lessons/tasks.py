@@ -45,6 +45,7 @@ LOOKING: dict[str, Callable[[Field], Any]] = {
 }
 """The tasks that leave the model as it is, and how to read each one's value."""
 
+ABOUT_A_REPLY = ("token", "rival", "branch", "silence")
 TASKS = LOOKING | {"train": read_settings, "teach": _exchange, "undo": _true}
 
 

@@ -8,7 +8,9 @@ from dani_model.tokenizer import question_key
 from dani_tui.actions import ACTIONS
 from dani_tui.actions.inspecting import show_tab
 from dani_tui.actions.talking import TEMPERATURES
+from dani_tui.panes.inspector.units import UnitListTab
 from dani_tui.screens import PAGES
+from dani_tui.state.conversation import Turn
 from dani_tui.state.focus import Seen
 from dani_tui.strings import number, say, t
 from dani_tui.strings.names import name
@@ -54,15 +56,25 @@ class Ask(Gesture):
 
 
 class Token(Gesture):
+    """Of the reply that the lesson is talking about, whatever else the learner has asked since."""
+
     def instruction(self) -> str:
         return t("Press ← or → until token {number} of the reply is lit.", number=self.value)
 
+    def _is_meant(self, turn: Turn | None) -> bool:
+        if turn is None or turn.kind != "reply" or not turn.reply.sampling.greedy:
+            return False
+        fresh = turn.reply.snapshot is self.session.run.snapshot
+        return fresh and question_key(turn.reply.question) == question_key(self.step.question)
+
     def done(self) -> bool:
-        return self.session.chat.turn is not None and self.session.focus.index == self.value - 1
+        return self._is_meant(self.session.chat.turn) and self.session.focus.index == self.value - 1
 
     def perform(self) -> None:
-        if turn := self.session.chat.turn:
+        if turn := next(filter(self._is_meant, reversed(self.session.chat.turns)), None):
             self.session.focus.select(turn, min(self.value, len(turn.reply.tokens)) - 1)
+        else:
+            self.session.ask(self.step.question, self.value - 1)
 
 
 class Tab(Gesture):
@@ -91,7 +103,7 @@ class Page(Gesture):
         return bool(self.app.main.page_name == self.value)
 
     def perform(self) -> None:
-        self.app.main.show_page(self.value)
+        self.app.main.show_page(self.value, focus=False)
 
 
 class Search(Gesture):
@@ -108,7 +120,7 @@ class Search(Gesture):
         def find(page: Any) -> None:
             page.find(self.value)
 
-        self.app.main.show_page("words", then=find)
+        self.app.main.show_page("words", focus=False, then=find)
 
 
 class Replay(Gesture):
@@ -167,16 +179,31 @@ class Branch(Gesture):
 
 
 class Silence(Gesture):
-    place = "inspector"
+    """The first unit of the tab that lists them; with false, none."""
+
+    def __init__(self, app: "DaniApp", value: Any, step: Step) -> None:
+        super().__init__(app, value, step)
+        seen = self.session.focus.seen
+        self._unit, self._name = 0, ""
+        self.place = "attention" if self.session.run.snapshot.network.heads else "units"
+        tab = app.main.lab.inspector.tabs[self.place]
+        if value and isinstance(seen, Seen) and isinstance(tab, UnitListTab) and tab.applies(seen):
+            self._unit = tab.order(seen)[0]
+            self._name = seen.source.network.units[self._unit]
+            tab.choose(self._unit)
 
     def instruction(self) -> str:
-        return t("Press Enter to silence the row marked ▸.") if self.value else t("Press Esc to undo the experiment.")
+        if self.value:
+            return t("Press Enter to silence {unit}.", unit=self._name)
+        return t("Press Esc to undo the experiment.")
 
     def done(self) -> bool:
-        return bool(self.session.focus.silenced) is self.value
+        return self.session.focus.silenced == ({self._unit} if self.value else set())
 
     def perform(self) -> None:
-        self.app.do("silence") if self.value else self.session.focus.reset()
+        self.session.focus.reset()
+        if self.value:
+            self.session.focus.silence(self.session.run.snapshot, self._unit)
 
 
 class Change(Gesture):

@@ -15,6 +15,7 @@ from dani_tui.lessons.listing import numbered_title
 from dani_tui.lessons.progress import Progress
 from dani_tui.lessons.view import call_lines, forward_name, step_lines, waiting_line
 from dani_tui.strings import t
+from dani_tui.widgets.entry import Entry
 from dani_tui.widgets.pane import Pane
 from dani_tui.widgets.sheet import Drawing, Key, direction
 
@@ -38,10 +39,10 @@ class LessonPanel(Pane):
         self.styles.width = "30%"  # inline, to outrank the width of every framed pane
 
     def _attend(self) -> None:
-        """Never takes the keys from someone who is in the middle of a message."""
-        entry = self.dani.main.lab.chat.entry
-        if not (entry.has_focus and entry.value):
-            self.dani.main.set_focus(self)
+        """Takes the keys once the page is ready, and never from someone who is in the middle of a message."""
+        main = self.dani.main
+        if not (main.pane is main.lab.chat and main.lab.chat.entry.value):
+            main.show_page(main.page_name, focus=False, then=lambda _: main.set_focus(main.side))
 
     def title(self) -> str:
         return numbered_title(self.guide.lesson)
@@ -130,12 +131,14 @@ class LessonPanel(Pane):
         self._choose(what[0])
 
     def on_key(self, event: events.Key) -> None:
-        """The panel has no letter keys: whoever starts to type a message is taken to the chat."""
-        lab, character = self.dani.main.lab, event.character or ""
+        """The panel has no letter keys: whoever starts to type is taken to the page's own line, or to the chat."""
+        main, character = self.dani.main, event.character or ""
         begins = character.isalpha() or character in ("¿", "¡", "/")
-        if event.is_printable and (begins or self.dani.main.pane is lab.chat):
+        if event.is_printable and (begins or main.pane is not self):  # keys that were already on their way here
             event.stop()
             event.prevent_default()
-            self.dani.main.show_page("lab")
-            lab.reveal(lab.chat, focus=True)
-            lab.chat.entry.insert_text_at_cursor(character)
+            if not main.page.query(Entry) or character == "/":
+                main.show_page("lab")
+            entry = main.page.query(Entry).first()
+            main.page.reveal(entry.pane or self, focus=True)
+            entry.insert_text_at_cursor(character)
