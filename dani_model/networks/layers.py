@@ -73,9 +73,8 @@ def cross_entropy(logits: Floats, targets: Ints) -> tuple[Floats, Callable[[Floa
     Going back takes each token's share in the total loss, and gives share × (softmax − one-hot).
     """
     rows = np.arange(len(targets))
-    peaks = logits.max(axis=1, keepdims=True)
-    if not np.abs(peaks).max(initial=0) < 40:  # otherwise exp is safe as it is, which saves a pass over the logits
-        logits -= peaks
+    if not (logits.max(initial=0) < 40 and logits[rows, targets].min(initial=0) > -40):
+        logits -= logits.max(axis=1, keepdims=True)  # otherwise exp is safe as it is, which saves two passes
     target_scores = logits[rows, targets]
     exps = np.exp(logits, out=logits)
     totals = exps @ np.ones(exps.shape[1], exps.dtype)
