@@ -19,5 +19,13 @@ PETS = _about(
 HELD_OUT = _about(["dime el sonido del {}"], ["¿Qué comida come un {}?"])
 QUICK = {
     "classic": {"epochs": 60, "batch": 8, "optimizer": "adamw", "rate": 0.02},
-    "transformer": {"epochs": 40, "batch": 8, "width": 16, "heads": 2, "rate": 0.02},
+    "transformer": {
+        "epochs": 40,
+        "batch": 8,
+        "width": 16,
+        "heads": 2,
+        "rate": 0.02,
+        "weight_decay": 0.03,
+        "distractors": 0,
+    },
 }

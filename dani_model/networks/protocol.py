@@ -103,7 +103,7 @@ class Network(ABC):
     @property
     def heads(self) -> tuple[int, ...]:
         """The units that are attention heads, layer by layer, in the order of `Anatomy.attention`."""
-        return tuple(unit for unit, name in enumerate(self.units) if ".H" in name)
+        return ()
 
     def word_vectors(self) -> Floats:
         """(len(vocabulary), C) the vector that stands for each token."""

@@ -1,5 +1,6 @@
 """A corpus made ready to learn from: its vocabulary, its ids and the settings that suit it."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
@@ -10,7 +11,7 @@ from dani_model.messages import Note
 from dani_model.networks.batch import Batch
 from dani_model.settings import Choices, Settings, Shape, check_choices, fit_settings
 from dani_model.tokenizer import Tokenizer, bare
-from dani_model.vocabulary import Tokenized, Vocabulary, tokenize
+from dani_model.vocabulary import CONTROL_TOKENS, END, Tokenized, Vocabulary, tokenize
 
 
 @lru_cache(maxsize=2)
@@ -36,14 +37,16 @@ def prepare(corpus: Corpus, choices: Choices) -> tuple[Corpus, Vocabulary, Setti
     tokenizer = Tokenizer(letters=asked.tokens == "letters")
     train = _tokenized(tokenizer, corpus.train)
     vocabulary, left_out = Vocabulary(tokenizer).extended(train, asked.vocabulary)
+    said = Counter(token for exchange in train for token in (*exchange.reply, CONTROL_TOKENS[END]))
     shape = Shape(
         exchanges=len(train),
         distinct_replies=len({exchange.answer for exchange in corpus.train}),
         question_tokens=sum(len(exchange.question) for exchange in train),
-        reply_tokens=sum(len(exchange.reply) + 1 for exchange in train),
+        reply_tokens=said.total(),
         longest_question=max(len(exchange.question) for exchange in train),
         outputs=len(vocabulary.outputs),
         vocabulary=len(vocabulary),
+        sameness=sum(count * count for count in said.values()) / said.total() ** 2,
     )
     settings = fit_settings(choices, shape)
     notes = []

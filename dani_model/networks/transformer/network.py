@@ -58,6 +58,10 @@ class Transformer(Network):
         parts = [*(f"H{head + 1}" for head in range(self.settings.heads)), "FF"]
         return ("embedding", *(f"L{layer + 1}.{part}" for layer in range(self.settings.layers) for part in parts))
 
+    @property
+    def heads(self) -> tuple[int, ...]:
+        return tuple(unit for unit in range(len(self.units)) if unit % (self.settings.heads + 1))
+
     def forward(self, batch: Batch, rng: np.random.Generator | None = None) -> Forward:
         if rng is not None:
             batch = with_distractors(batch, self.settings.distractors, rng)

@@ -15,6 +15,7 @@ from dani_model.text import fold
 from dani_model.vocabulary import CONTROL_TOKENS, START, Vocabulary
 
 LONGEST_WORD = 30  # letters; the rest of a longer word adds no n-grams
+PAIR_SHARE = 0.3  # a new phrasing seldom repeats a pair, so the network must not lean on them
 
 
 def ngrams(word: str, longest: int) -> list[str]:
@@ -45,7 +46,7 @@ class Pieces:
 
     rows: Ints  # (P,) in the table: first come the pairs' rows, then the n-grams'
     words: Ints  # (P,) which of the Q question tokens each belongs to
-    shares: Floats  # (P,) 1 for a pair, and less for each n-gram the longer its word is
+    shares: Floats  # (P,) an n-gram's is less the longer its word is
 
 
 def pieces(batch: Batch, vocabulary: Vocabulary, settings: Settings) -> Pieces:
@@ -58,13 +59,14 @@ def pieces(batch: Batch, vocabulary: Vocabulary, settings: Settings) -> Pieces:
         rows.append(settings.pairs + seen)
         words.append(np.full_like(seen, word))
         counts.append(np.full_like(seen, len(own)))
+    shares = [np.concatenate(counts) ** -0.25]
     if settings.pairs:  # there are too many possible pairs for a row each, so they share rows by a hash
         before = preceding(batch.questions)
         second = np.flatnonzero((ids >= 0) & (before >= 0))
         rows.append((before[second] * 1_000_003 + ids[second]) * 48_271 % 2_147_483_647 % settings.pairs)
         words.append(second)
-        counts.append(np.ones_like(second))
-    return Pieces(np.concatenate(rows), np.concatenate(words), np.concatenate(counts) ** -0.25)
+        shares.append(np.full(len(second), PAIR_SHARE))
+    return Pieces(np.concatenate(rows), np.concatenate(words), np.concatenate(shares))
 
 
 def preceding(rows: Ragged) -> Ints:

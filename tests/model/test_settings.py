@@ -1,0 +1,31 @@
+"""The defaults have to work on corpora of very different shapes."""
+
+from random import Random
+
+import pytest
+
+from dani_model.corpus.corpus import Corpus
+from dani_model.corpus.exchange import Exchange
+from dani_model.evaluation import evaluate
+from dani_model.training.run import new_run
+from dani_model.training.trainer import Trainer, finish
+
+
+@pytest.mark.parametrize("seed", [1, 2, 3])
+def test_one_word_replies_to_questions_that_are_nearly_alike_do_not_diverge(seed):
+    random, rooms = Random(seed), ["sala", "patio", "cocina", "baño", "taller"]
+    rows = []
+    for _ in range(400):
+        first, second, third = random.sample(rooms, 3)
+        story = f"la {first} está al norte de la {second} y la {third} está al sur de la {second}"
+        rows.append(Exchange(f"{story} qué está al norte de la {second}", first))
+    run = finish(Trainer(new_run(Corpus("rooms", tuple(rows)), {"epochs": 20, "seed": seed})))
+    assert not run.diverged and run.history.train_loss < run.history.train[0] / 2
+
+
+def test_the_classic_network_learns_a_small_faq_by_heart():
+    random = Random(0)
+    words = [f"palabra{number}" for number in range(120)]
+    rows = tuple(Exchange(f"cómo pido el papel {n}", " ".join(random.choices(words, k=30))) for n in range(16))
+    run = finish(Trainer(new_run(Corpus("faq", rows), {})))
+    assert evaluate(run.snapshot, rows).exact_reply == 1
