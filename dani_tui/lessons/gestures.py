@@ -222,7 +222,7 @@ class Train(Change):
             f"{name(setting)} = {name(value) if isinstance(value, str) else number(value, '.15g')}"
             for setting, value in self.value.items()
         )
-        return t("Press Ctrl+R, move with ↑ ↓ to set {changes}, and press Enter.", changes=changes)
+        return t("Press Ctrl+R, move with ↑↓ to set {changes}, and press Enter.", changes=changes)
 
 
 class Teach(Change):

@@ -15,7 +15,6 @@ from dani_tui.strings import language, number, percent
 from dani_tui.strings.names import token_name
 
 _MARKED = re.compile(r"(\*[^*\n]+\*|`[^`\n]+`)")
-_UNBREAKABLE = "\N{NO-BREAK SPACE}"
 
 
 def plain(wording: Wording) -> str:
@@ -41,8 +40,7 @@ def filled(wording: Wording, lesson: Lesson, values: Values) -> Text:
     def measured(name: str) -> Part:
         if name not in values:
             return "?", ink.warning
-        text = value_text(values[name], lesson.measures[name].kind)
-        return text if isinstance(values[name], str) else text.replace(" ", _UNBREAKABLE), ink.second + ink.strong
+        return value_text(values[name], lesson.measures[name].kind), ink.second + ink.strong
 
     whole = line()
     for place, piece in enumerate(_MARKED.split(wording[language()])):

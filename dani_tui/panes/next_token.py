@@ -72,7 +72,7 @@ class NextTokenPane(Pane):
         else:
             seen = session.focus.require()
             prediction, rival = seen.prediction, session.focus.rival
-            what = t("Candidates {context}", context=context_phrase(prediction, max(8, width - 36)))
+            what = t("Candidates {context}", context=context_phrase(prediction, max(8, width - 32)))
             if seen.prediction is not seen.unsilenced:
                 what = t("Silenced; ● had {share}", share=percent(seen.unsilenced.probability))
         candidates = prediction.candidates(max(2, height - 1), session.sampling, also=rival)

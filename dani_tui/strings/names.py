@@ -54,6 +54,14 @@ def shorten(text: str, most: int) -> str:
     return text if len(text) <= most else text[: most - 1] + "…"
 
 
+def ending(text: str, most: int) -> str:
+    """The end of a text, from the start of a word if one fits."""
+    if len(text) <= most:
+        return text
+    _, space, words = text[-most:].partition(" ")
+    return "…" + (words if space else text[1 - most :])
+
+
 def epoch_name(epoch: float) -> str:
     return t("epoch {epoch}", epoch=epoch_number(epoch))
 
@@ -64,5 +72,5 @@ def epoch_number(epoch: float) -> str:
 
 def duration(seconds: float) -> str:
     if seconds < 90:
-        return f"{seconds:.0f} s"
+        return number(max(seconds, 0.1), ".1f" if seconds < 0.95 else ".0f") + " s"
     return f"{seconds / 60:.0f} min" if seconds < 5400 else number(seconds / 3600, ".1f") + " h"

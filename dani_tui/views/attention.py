@@ -33,14 +33,8 @@ def attention_view(prediction: Prediction, current: int, width: int) -> tuple[Li
     )
     opening = wrap(sentence, width)
     room = width - LAYERS - 3 if width > 104 else width
-    table = [
-        line(
-            (
-                cell(f"  {t('Head')}", 8).plain + t("adds").rjust(6) + "  " + t("Where it looks (▹ starts the reply)"),
-                ink.accent,
-            )
-        )
-    ]
+    looks = t("Where it looks (▹ starts the reply)") if room > 52 else t("Where it looks")
+    table = [line((cell(f"  {t('Head')}", 8).plain + t("adds").rjust(6) + "  " + looks, ink.accent))]
     for head, (unit, pattern) in enumerate(zip(heads, patterns, strict=True)):
         adds = (
             cell(("×", ink.bad), 6, right=True)

@@ -45,7 +45,7 @@ def remainder(prediction: Prediction, candidates: Sequence[Candidate]) -> str:
     columns = [each.column for each in candidates]
     others = len(prediction.probabilities) - len(columns)
     mass = float(np.delete(prediction.probabilities, columns).sum())
-    return t("other {count:,} tokens: {share}", count=others, share=percent(min(1.0, mass))) if others else ""
+    return t("the other {count:,}: {share}", count=others, share=percent(min(1.0, mass))) if others else ""
 
 
 def sampling_name(sampling: Sampling) -> str:

@@ -46,14 +46,15 @@ def loss_chart(run: Run, width: int, height: int, log: bool = True, cursor: int 
     )
 
 
-def loss_legend(run: Run) -> Text:
+def loss_legend(run: Run, marks: bool = True) -> Text:
+    """Without the marks, which take room, the colours alone tell the curves apart."""
     history = run.history
     entries = (
         ("⠒⠒⠒", "train", history.train_loss, ink.accent),
         ("⠒ ⠒", "validation", history.validation_loss, ink.second),
     )
     parts = [
-        line((f"{mark} {name(split)} ", style), (number(loss, ".3f" if loss < 10 else ".3g"), ink.strong))
+        line((f"{mark} " * marks + f"{name(split)} ", style), (number(loss, ".3f" if loss < 10 else ".3g"), ink.strong))
         for mark, split, loss, style in entries
         if loss is not None
     ]

@@ -9,7 +9,7 @@ from dani_model.vocabulary import END
 from dani_tui.drawing.ink import ink
 from dani_tui.drawing.layout import line, pick
 from dani_tui.strings import t
-from dani_tui.strings.names import shorten
+from dani_tui.strings.names import ending, shorten
 
 END_MARK = "∎"
 LONGEST_QUESTION = 400  # characters shown
@@ -47,4 +47,4 @@ def context_phrase(prediction: Prediction, most: int) -> str:
     before = "".join(" " * token.spaced + token.text for token in prediction.reply.tokens[: prediction.index]).strip()
     if not before:
         return t("to begin the reply")
-    return t("after “{text}”", text=before if len(before) <= most else "…" + before[-most + 1 :])
+    return t("after “{text}”", text=ending(before, most))

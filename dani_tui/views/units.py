@@ -10,7 +10,7 @@ from dani_tui.drawing.ink import ink
 from dani_tui.drawing.layout import Lines, beside, cell, joined, line, pick, row, window, wrap
 from dani_tui.drawing.marks import signed
 from dani_tui.strings import number, percent, t
-from dani_tui.strings.names import quoted, token_name
+from dani_tui.strings.names import ending, quoted, token_name
 from dani_tui.views.features import feature_label
 from dani_tui.views.sums import term, total
 
@@ -107,6 +107,6 @@ def _card(card: UnitCard | None, width: int) -> Lines:
 def _context(context: Context, width: int) -> Text:
     following = token_name(context.following)
     room = max(4, min(28, width // 2 - len(following)))
-    before = context.before if len(context.before) <= room else "…" + context.before[-room + 1 :]
+    before = ending(context.before, room)
     said = line(before, " " * bool(before), (following, ink.strong + Style(underline=True)))
     return cell(line(signed(context.activation, 5), " ", said, (f"  {context.question}", ink.muted)), width)
