@@ -13,7 +13,16 @@ OPTIONS = {
     ("names", "transformer"): {"tokens": "letters"},
     ("names", "classic"): {"tokens": "letters"},
 }
-QUICK_CLASSIC = {"optimizer": "adamw"}
+QUICK_CLASSIC = {
+    "optimizer": "adamw",
+    "rate": 0.03,
+    "epochs": 5,
+    "batch": 32,
+    "dropout": 0.0,
+    "embedding": 48,
+    "window": 2,
+    "hidden": 32,
+}
 
 
 def parser_with_folder(description):

@@ -114,8 +114,10 @@ def race(label, corpus, model, peak, others):
     rounds = [{name: measure() for name, measure in contestants.items()} for _ in range(ROUNDS)]
     rates = {name: median(each[name] for each in rounds) for name in contestants}
     ours, best = rates["Dani"], max(threads, key=rates.get)
-    show(f"**{label}**, batch {snapshot.settings.batch}", f"{ours:,.0f} tokens/s")
-    for name, key in {**{name: name for name in others}, f"PyTorch at its best, {best} thread(s)": best}.items():
+    sizes = f"{len(snapshot.vocabulary.outputs)} outputs, batch {snapshot.settings.batch}"
+    show(f"**{label}**, {sizes}", f"{ours:,.0f} tokens/s")
+    torch_names = {f"PyTorch on {count} thread(s)" + " (its best)" * (count == best): count for count in threads}
+    for name, key in {**{name: name for name in others}, **torch_names}.items():
         show(name, f"{rates[key]:,.0f} tokens/s; Dani is {ours / rates[key]:.2f}x")
     show("Share of the matrix-multiply rate", f"{ours * operations_per_token(snapshot) / peak:.0%}")
     difference = difference_from_torch(snapshot)
@@ -124,11 +126,11 @@ def race(label, corpus, model, peak, others):
     return snapshot
 
 
-def article_corpus(ids_file):
-    """Ids as words. A few more exchanges say every id that no reply does, so the output layer has its full size."""
+def article_corpus(ids_file, full_size):
+    """Ids as words. Dani scores only the tokens that replies use; for `full_size`, more exchanges say the rest."""
     rows = [[side.split() for side in line.split("|")] for line in ids_file.read_text().splitlines()]
     said = {id_ for _, reply in rows for id_ in reply}
-    unsaid = [str(id_) for id_ in range(ARTICLE_VOCABULARY) if str(id_) not in said]
+    unsaid = [str(id_) for id_ in range(ARTICLE_VOCABULARY) if full_size and str(id_) not in said]
     rows += [(["3"], [*unsaid[start : start + 12], "2"]) for start in range(0, len(unsaid), 12)]
     return Corpus("article", tuple(Exchange(" ".join(question), " ".join(reply[:-1])) for question, reply in rows))
 
@@ -181,7 +183,8 @@ def main():
             f"C++ {flags}": lambda p=program: run_baseline(p, train, test, ARTICLE_VOCABULARY, 2)["tokens_per_s"]
             for flags, program in programs.items()
         }
-        snapshot = race("Classic, the article's size", article_corpus(train), "classic", peak, baselines)
+        race("Classic, the baseline's data", article_corpus(train, False), "classic", peak, baselines)
+        snapshot = race("Classic, made to score every token", article_corpus(train, True), "classic", peak, baselines)
         assert len(snapshot.vocabulary.outputs) == ARTICLE_VOCABULARY
         snapshot = race("Transformer, bundled corpus", Source().read(), "transformer", peak, {})
         show("A reply of 20 tokens", f"{reply_milliseconds(snapshot):.1f} ms")

@@ -20,7 +20,7 @@ from dani_model.settings import Settings
 from dani_model.vocabulary import Vocabulary
 
 # Pieces start at zero, so one that training never met says nothing.
-SPREADS = {"embedding": 0.2, "position": 0.1, "pieces": 0, "merge": 0.02, "contract": 0.02, "output": 0.05, "bias": 0}
+SPREADS = {"embedding": 0.2, "position": 0.3, "pieces": 0, "merge": 0.02, "contract": 0.02, "output": 0.05, "bias": 0}
 
 
 class Transformer(Network):
