@@ -20,6 +20,7 @@ def launch(
     """Returns the errors that the user has not seen yet."""
     if sys.platform != "win32":  # whose driver turns the kitty keyboard on regardless
         os.environ.setdefault("TEXTUAL_DISABLE_KITTY_KEY", "1")  # with it, iTerm2 loses dead-key accents
+    os.environ.setdefault("TEXTUAL_FPS", "250")  # at 60, a key that follows a frame of the chart waits for the next
     gc.disable()  # collecting during the imports would find nothing, and cost a tenth of the start
     from dani_tui.app import DaniApp
 

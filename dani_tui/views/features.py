@@ -67,14 +67,16 @@ def _inputs(prediction: Prediction, width: int, size: int) -> Lines:
     )
     scale = max(float(np.abs(feature.values).max()) for feature in shown)
     size = size if shown[0].values.size <= 16 else 1
-    across = max(1, (width - 15) // size)
-    lines = [line(cell((t("Features"), ink.accent), 15), heat_legend(scale))]
+    spare = width - size * shown[0].values.size - 1
+    named = spare if 8 <= spare < 14 else 14  # shorter labels, where that keeps each vector on one line
+    across = max(1, (width - named - 1) // size)
+    lines = [line(cell((t("Features"), ink.accent), named + 1), heat_legend(scale))]
     for feature in shown:
         label = feature_label(prediction, feature)
         style = ink.muted if feature.origin in ("empty", "start") else ink.strong if feature.origin != "reply" else None
         for first in range(0, feature.values.size, across):
             name = "" if first else (label, style) if style else label
-            lines.append(line(cell(name, 14), " ", heat(feature.values[first : first + across].tolist(), scale, size)))
+            lines.append(line(cell(name, named), " ", heat(feature.values[first : first + across].tolist(), scale, size)))
     if len(shown) < len(features):
         lines += note(t("{count} tokens in the middle are not drawn.", count=len(features) - len(shown)), width)
     return lines

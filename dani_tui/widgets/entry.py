@@ -1,6 +1,8 @@
 """A line to type in."""
 
 from textual import events
+from textual.geometry import Size
+from textual.reactive import Reactive
 from textual.widgets import Input
 
 from dani_model.text import clean, has_controls
@@ -12,6 +14,8 @@ MOST_CHARACTERS = 40_000
 
 class Entry(Input):
     """With a pane, it offers each key to that pane first, and stands for it when it has the focus."""
+
+    virtual_size = Reactive(Size(0, 0))  # Textual's own lays out the whole screen again at every key
 
     def __init__(self, value: str = "", placeholder: str = "", pane: Pane | None = None, id: str | None = None) -> None:
         super().__init__(value, placeholder, id=id, compact=True, select_on_focus=pane is None)

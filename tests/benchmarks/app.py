@@ -73,6 +73,7 @@ def against_the_command_line(home, model):
     with Terminal(home, "--model", model, "--seed", 42) as terminal:
         assert terminal.watch(600, "trained in")
         inside = time.perf_counter() - terminal.began
+        terminal.quit()
     with Terminal(home, "--model", model) as terminal:
         start = started(terminal)
         terminal.watch(3)

@@ -6,12 +6,13 @@ from pathlib import Path
 from dani_model.corpus.readers import ReadOptions, read
 
 # Whole words only, none of them hidden: in these tasks every word and its place decide the reply.
-EXACT_READING = {"dropout": 0.0, "piece_dropout": 0.0, "ngram": 0, "pairs": 0}
+EXACT_READING = {"dropout": 0.0, "piece_dropout": 0.0, "ngram": 0, "pairs": 0, "heads": 8, "rate": 0.003}
+LETTERS = {"tokens": "letters", "optimizer": "adamw", "batch": 64, "rate": 0.004}
 OPTIONS = {
-    ("scan", "transformer"): {**EXACT_READING, "epochs": 10, "rate": 0.005, "weight_decay": 0.1, "batch": 32},
-    ("babi-4", "transformer"): {**EXACT_READING, "epochs": 60, "rate": 0.003, "weight_decay": 1.0},
-    ("names", "transformer"): {"tokens": "letters"},
-    ("names", "classic"): {"tokens": "letters"},
+    ("scan", "transformer"): {**EXACT_READING, "epochs": 16, "weight_decay": 0.1, "batch": 32},
+    ("babi-4", "transformer"): {**EXACT_READING, "epochs": 120, "weight_decay": 1.0, "layers": 3},
+    ("names", "transformer"): {**LETTERS, "epochs": 40, "weight_decay": 0.25, "layers": 4},
+    ("names", "classic"): {**LETTERS, "epochs": 60, "weight_decay": 0.05, "embedding": 24, "hidden": 256},
 }
 QUICK_CLASSIC = {
     "optimizer": "adamw",
