@@ -11,7 +11,7 @@ LETTERS = {"tokens": "letters", "optimizer": "adamw", "batch": 64, "rate": 0.004
 OPTIONS = {
     ("scan", "transformer"): {**EXACT_READING, "epochs": 16, "weight_decay": 0.1, "batch": 32},
     ("babi-4", "transformer"): {**EXACT_READING, "epochs": 120, "weight_decay": 1.0, "layers": 3},
-    ("names", "transformer"): {**LETTERS, "epochs": 40, "weight_decay": 0.25, "layers": 4},
+    ("names", "transformer"): {**LETTERS, "epochs": 20, "weight_decay": 0.2, "layers": 4},
     ("names", "classic"): {**LETTERS, "epochs": 60, "weight_decay": 0.05, "embedding": 24, "hidden": 256},
 }
 QUICK_CLASSIC = {

@@ -15,7 +15,7 @@ from dani_model.text import fold
 from dani_model.vocabulary import CONTROL_TOKENS, START, Vocabulary
 
 LONGEST_WORD = 30  # letters; the rest of a longer word adds no n-grams
-PAIR_SHARE = 0.3  # a new phrasing seldom repeats a pair, so the network must not lean on them
+PAIR_SHARE = 0.6  # pairs carry order and negation, but a new phrasing seldom repeats one
 
 
 def ngrams(word: str, longest: int) -> list[str]:
