@@ -117,8 +117,8 @@ def fit_settings(choices: Choices, shape: Shape) -> Settings:
 
 def _classic_defaults(choices: Choices, shape: Shape) -> Choices:
     batch = choices.get("batch", max(1, min(24, shape.exchanges // 8, 256 * shape.exchanges // shape.reply_tokens)))
-    # A small FAQ is learnt by heart. Plain descent leaves slips in its long replies, and so do hidden words.
-    by_heart = shape.phrasings < 2 and shape.exchanges <= 1000
+    # In a FAQ or a book, each reply is met once an epoch. Plain descent is too slow at that, and hidden words hinder.
+    by_heart = shape.phrasings < 2
     optimizer = choices.get("optimizer", "adamw" if by_heart else "sgd")
     # A small batch is noisy, and a few very common tokens all pull the same way: either makes a high rate overshoot.
     plain_rate = min(5 * min(1, batch / 24) ** 0.75, 0.17 / shape.sameness)
