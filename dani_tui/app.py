@@ -34,6 +34,7 @@ class DaniApp(App[None]):
     CSS_PATH = "app.tcss"
     TITLE = "Dani"
     ENABLE_COMMAND_PALETTE = False  # ours ignores accents
+    ALLOW_SELECT = False  # a click picks a token; and Textual's selection crashes on a widget that is being removed
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding(key, f"do('{action.name}')", priority=True) for action in ACTIONS.values() for key in action.keys
     ]

@@ -58,8 +58,6 @@ class Part(Widget):
 
 
 class Sheet(Part):
-    ALLOW_SELECT = False
-
     def __init__(self, id: str | None = None) -> None:
         super().__init__(id=id)
         self.drawing = Drawing(())

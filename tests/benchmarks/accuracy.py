@@ -21,7 +21,8 @@ from dani_model.training.run import new_run
 from dani_model.training.trainer import Trainer
 from tests.benchmarks.common import OPTIONS, exchanges, parser_with_folder
 
-SETS = ("bundled", "chitchat-es", "support-es", "one-phrasing", "babi-4", "scan", "names", "faq-100", "faq-550")
+PHRASING_SETS = ("bundled", "chitchat-es", "support-es", "one-phrasing")
+SETS = (*PHRASING_SETS, "babi-4", "scan", "names", "names-by-line", "faq-100", "faq-550")
 EARLY_SECONDS = 15
 
 
@@ -34,6 +35,11 @@ def load(name, datasets):
         return corpus, {"test": corpus.test, **probes}
     if name == "names":
         corpus = Source(datasets / "text" / "names.txt").read()
+        return corpus, {"held out": corpus.validation}
+    if name == "names-by-line":  # some names are listed twice, so one held out this way may be trained on too
+        lines = list(exchanges(datasets / "text" / "names.txt"))
+        Random(1).shuffle(lines)
+        corpus = corpus_of(name, tuple(lines[1500:]), tuple(lines[:1500]))
         return corpus, {"held out": corpus.validation}
     if name in ("one-phrasing", "faq-100", "faq-550"):
         folder, firsts = datasets / "support-es", {}
@@ -109,11 +115,11 @@ def main():
     print("| Set | Method | Measure | Median | Each seed |\n|---|---|---|---|---|")
     for name in arguments.sets:
         corpus, scored = load(name, arguments.shared / "datasets")
-        if name in SETS[:4]:
+        if name in PHRASING_SETS:
             share = nearest_question(corpus.train, scored["test"])
             print(f"| {name} | nearest question | test: whole replies % | {100 * share:.4g} | |")
         for model in arguments.models:
-            choices = {"model": model, **OPTIONS.get((name, model), {})}
+            choices = {"model": model, **OPTIONS.get((name.removesuffix("-by-line"), model), {})}
             runs = [measure(corpus, scored, {**choices, "seed": seed}) for seed in arguments.seeds]
             for label in runs[0]:
                 values = [run[label] for run in runs]
