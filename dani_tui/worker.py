@@ -25,7 +25,7 @@ from dani_tui.state.status import Status, Teaching
 
 FRAME = 0.25  # seconds between two published statuses; each costs the interface a redraw
 SLOW_FRAME = 0.3  # slow motion takes one step in each
-TEACHING_FRAME, TEACHING_STEPS = 0.05, 12  # a drill is spread over enough frames to be watched
+TEACHING_FRAME, TEACHING_STEPS = 0.03, 12  # a drill is spread over enough frames to be watched
 
 
 class TrainingWorker:
