@@ -16,6 +16,7 @@ from dani_model.vocabulary import Vocabulary
 TIMELINE_BYTES = 34_000_000  # the moments that time travel can visit
 TIMELINE_MOMENTS = 48
 PINNED_BYTES = 15_000_000  # the moments behind recent replies
+PINNED_CORPORA = 3  # each new run reads its own copy of the data, which may be far larger than its weights
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,5 +75,9 @@ class Pins:
     def pin(self, snapshot: Snapshot) -> None:
         """The newest pin stays whatever its size, or a large model's reply could never be inspected."""
         self._snapshots = [*(each for each in self._snapshots if each is not snapshot), snapshot]
-        while len(self._snapshots) > 1 and sum(each.nbytes for each in self._snapshots) > PINNED_BYTES:
+        while len(self._snapshots) > 1 and self._too_many():
             del self._snapshots[0]
+
+    def _too_many(self) -> bool:
+        corpora = {id(each.corpus.train) for each in self._snapshots}
+        return len(corpora) > PINNED_CORPORA or sum(each.nbytes for each in self._snapshots) > PINNED_BYTES

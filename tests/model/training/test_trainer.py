@@ -1,3 +1,6 @@
+import gc
+import weakref
+
 import numpy as np
 import pytest
 
@@ -106,3 +109,13 @@ def test_the_timeline_stays_within_its_bytes_and_keeps_both_ends(monkeypatch, mo
     assert sum(moment.nbytes for moment in run.timeline) <= budget
     assert len(steps) == int(moments)
     assert steps[-1:] == [60] * (moments >= 1) and (0 in steps) == (moments >= 2)
+
+
+def test_replies_keep_the_data_of_only_the_last_three_runs_alive():
+    pins, kept = snapshots.Pins(), []
+    for _ in range(5):
+        snapshot = new_run(Corpus("pets", tuple(each for each in PETS)), {}).snapshot
+        pins.pin(snapshot)
+        kept.append(weakref.ref(snapshot))
+    gc.collect()
+    assert [each() is not None for each in kept] == [False, False, True, True, True]
