@@ -76,7 +76,9 @@ def _inputs(prediction: Prediction, width: int, size: int) -> Lines:
         style = ink.muted if feature.origin in ("empty", "start") else ink.strong if feature.origin != "reply" else None
         for first in range(0, feature.values.size, across):
             name = "" if first else (label, style) if style else label
-            lines.append(line(cell(name, named), " ", heat(feature.values[first : first + across].tolist(), scale, size)))
+            lines.append(
+                line(cell(name, named), " ", heat(feature.values[first : first + across].tolist(), scale, size))
+            )
     if len(shown) < len(features):
         lines += note(t("{count} tokens in the middle are not drawn.", count=len(features) - len(shown)), width)
     return lines
