@@ -153,4 +153,6 @@ def _transformer_defaults(choices: Choices, shape: Shape) -> Choices:
         defaults["epochs"] = max(1, min(200, max(1_200_000 // tokens, min(70, 4_000_000 // tokens))))
     elif shape.phrasings < 10:  # little to go on: hold it back from learning the accidents of each phrasing
         defaults |= {"rate": 0.004, "weight_decay": 0.5, "distractors": 4}
-    return defaults | ({"rate": 0.2} if choices.get("optimizer") == "sgd" else {})
+    if choices.get("optimizer") == "sgd":  # the decay is multiplied by the rate, so AdamW's would wipe the weights
+        defaults |= {"rate": 0.2, "weight_decay": 0.0}
+    return defaults

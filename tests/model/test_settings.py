@@ -9,6 +9,7 @@ from dani_model.corpus.exchange import Exchange
 from dani_model.evaluation import evaluate
 from dani_model.training.run import new_run
 from dani_model.training.trainer import Trainer, finish
+from tests.pets import PETS
 
 
 @pytest.mark.parametrize("seed", [1, 2, 3])
@@ -29,3 +30,8 @@ def test_the_classic_network_learns_a_small_faq_by_heart():
     rows = tuple(Exchange(f"cómo pido el papel {n}", " ".join(random.choices(words, k=30))) for n in range(16))
     run = finish(Trainer(new_run(Corpus("faq", rows), {})))
     assert evaluate(run.snapshot, rows).exact_reply == 1
+
+
+def test_the_transformer_learns_with_plain_descent_too():
+    run = finish(Trainer(new_run(Corpus("pets", PETS), {"model": "transformer", "optimizer": "sgd"})))
+    assert evaluate(run.snapshot, PETS).exact_reply == 1
