@@ -99,7 +99,6 @@ class Shape:
     question_tokens: int
     reply_tokens: int
     longest_question: int
-    outputs: int  # distinct tokens in the replies
     vocabulary: int
     sameness: float  # the chance that two reply tokens picked at random are the same
 

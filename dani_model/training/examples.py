@@ -44,7 +44,6 @@ def prepare(corpus: Corpus, choices: Choices) -> tuple[Corpus, Vocabulary, Setti
         question_tokens=sum(len(exchange.question) for exchange in train),
         reply_tokens=said.total(),
         longest_question=max(len(exchange.question) for exchange in train),
-        outputs=len(vocabulary.outputs),
         vocabulary=len(vocabulary),
         sameness=sum(count * count for count in said.values()) / said.total() ** 2,
     )

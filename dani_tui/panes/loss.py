@@ -43,7 +43,9 @@ class LossPane(Pane):
                 note(t("Getting the data ready…") if status.opening else t("No model. Ctrl+O opens a file."), width)
             )
         run, sample = status.run, status.sample
-        legend = loss_legend(run, marks=loss_legend(run).cell_len <= width)
+        legend = loss_legend(run)
+        if legend.cell_len > width:
+            legend = loss_legend(run, marks=False)
         scale = t("log scale") if self.log_scale else t("linear scale")
         fits = legend.cell_len + len(scale) < width
         lines = [spread(legend, (scale, ink.muted), width) if fits else cell(legend, width)]
