@@ -7,7 +7,7 @@ from rich.text import Text
 from dani_model.insight.prediction import Prediction
 from dani_model.insight.units import Context, UnitCard
 from dani_tui.drawing.ink import ink
-from dani_tui.drawing.layout import Lines, beside, cell, joined, line, pick, row, window, wrap
+from dani_tui.drawing.layout import Lines, beside, cell, flow, line, pick, row, window, wrap
 from dani_tui.drawing.marks import signed
 from dani_tui.strings import number, percent, t
 from dani_tui.strings.names import ending, quoted, token_name
@@ -98,7 +98,8 @@ def _card(card: UnitCard | None, width: int) -> Lines:
     lines = []
     for title, pushes in ((t("Pushes up"), card.raises), (t("Pushes down"), card.lowers)):
         tokens = [line(token_name(text), " ", (number(value, "+.1f"), ink.signed(value))) for text, value in pushes]
-        lines += wrap(joined(tokens, "  "), width, cell((title, ink.accent), 12))
+        for index, some in enumerate(flow(tokens, width - 12)):
+            lines.append(line(cell(("" if index else title, ink.accent), 12), some))
     for title, contexts in ((t("Highest in training"), card.highest), (t("Lowest in training"), card.lowest)):
         lines += [line((title, ink.accent)), *(_context(each, width) for each in contexts)]
     return lines
