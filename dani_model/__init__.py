@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Any
 
-from dani_model.corpus.readers import ReadOptions, read
+from dani_model.data.readers import ReadOptions, read
 from dani_model.messages import DaniError
 
 if TYPE_CHECKING:

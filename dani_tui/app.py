@@ -9,9 +9,9 @@ from textual.app import App
 from textual.binding import Binding, BindingType
 from textual.message import Message
 
-from dani_model.library import Library
 from dani_model.messages import DaniError
 from dani_model.settings import Choices
+from dani_model.storage.library import Library
 from dani_tui.actions import ACTIONS, resolve
 from dani_tui.drawing.ink import ink
 from dani_tui.screens.main import MainScreen

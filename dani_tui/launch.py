@@ -7,10 +7,10 @@ import signal
 import sys
 import threading
 
-from dani_model.library import Library
+from dani_model.inference.sampling import Sampling
 from dani_model.messages import Note
-from dani_model.sampling import Sampling
 from dani_model.settings import Choices
+from dani_model.storage.library import Library
 from dani_tui.preferences import read_preferences
 
 

@@ -8,13 +8,13 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from dani_model.chat import suggestions
-from dani_model.comparison import side_effects
-from dani_model.corpus.exchange import Exchange
-from dani_model.generation import generate, score_reply
-from dani_model.library import SAVE_EVERY, Job, Library
+from dani_model.data.examples import Exchange
+from dani_model.evaluation.comparison import side_effects
+from dani_model.inference.chat import suggestions
+from dani_model.inference.generation import generate, score_reply
 from dani_model.messages import DaniError, Note
 from dani_model.settings import Choices
+from dani_model.storage.library import SAVE_EVERY, Job, Library
 from dani_model.storage.shelf import KeptRun
 from dani_model.training.run import Run
 from dani_model.training.snapshots import Snapshot

@@ -7,7 +7,7 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 import pytest
 from hypothesis import settings
 
-from dani_model.corpus.corpus import Corpus
+from dani_model.data.corpus import Corpus
 from dani_model.training.run import new_run
 from dani_model.training.trainer import Trainer, finish
 from dani_tui.strings import set_language
@@ -50,5 +50,5 @@ def any_run(request):
 @pytest.fixture
 def pets_file(tmp_path):
     path = tmp_path / "pets.jsonl"
-    path.write_text("".join(json.dumps(exchange._asdict()) + "\n" for exchange in PETS), encoding="utf-8")
+    path.write_text("".join(json.dumps(exchange.as_json()) + "\n" for exchange in PETS), encoding="utf-8")
     return path

@@ -6,8 +6,8 @@ import time
 from contextlib import contextmanager, suppress
 from random import Random
 
-from dani_model.corpus.exchange import Exchange
-from dani_model.library import library_for
+from dani_model.data.examples import Exchange
+from dani_model.storage.library import library_for
 from dani_model.storage.model_file import load_run
 from dani_model.storage.taught import as_lines
 from tests.command import dani
@@ -18,7 +18,7 @@ PRELOADED = (
     "dani_tui.cli.root",
     "dani_tui.cli.runs",
     "dani_model.api",
-    "dani_model.corpus.readers.formats",
+    "dani_model.data.readers.formats",
     "filelock",
 )
 PRELOADED += ("charset_normalizer", "numpy.random")

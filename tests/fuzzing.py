@@ -9,11 +9,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from dani_model.chat import answer
-from dani_model.corpus.readers import read
-from dani_model.insight.explanation import explain
+from dani_model.data.examples import Exchange
+from dani_model.data.readers import read
+from dani_model.evaluation import report
+from dani_model.explain.explanation import explain
+from dani_model.inference.chat import answer
 from dani_model.messages import DaniError
-from dani_model.report import report
 from dani_model.storage.model_file import load_run, save_run
 from dani_model.storage.taught import TaughtFile, as_lines
 from dani_model.text import has_controls
@@ -132,7 +133,7 @@ def use_model(path):
         explain(run.snapshot, PETS[0].question).as_json()
         report(run).as_json()
         trainer = Trainer(run)
-        trainer.teach((PETS[0]._replace(answer="Ronronea."),))
+        trainer.teach((Exchange(PETS[0].question, "Ronronea."),))
         trainer.advance(2)
     save_run(replace(trainer.run(), timeline=()), path)
     return [said, corpus.name, *map(str, corpus.notes + corpus.limits), *run.snapshot.corpus.train[0]]

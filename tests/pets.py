@@ -1,6 +1,6 @@
 """A corpus that either network learns in a fraction of a second."""
 
-from dani_model.corpus.exchange import Exchange
+from dani_model.data.examples import Exchange
 
 SOUNDS = {"gato": "miau", "perro": "guau", "pato": "cuac", "cerdo": "oinc"}
 FOODS = {"gato": "pescado", "perro": "carne", "pato": "semillas", "cerdo": "bellotas"}

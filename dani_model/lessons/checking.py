@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from dani_model.corpus.corpus import Corpus
+from dani_model.data.corpus import Corpus
 from dani_model.lessons.conditions import Value, Values
 from dani_model.lessons.fields import Place
 from dani_model.lessons.lesson import Lesson

@@ -3,10 +3,10 @@
 from functools import cache
 from pathlib import Path
 
+from dani_model.data.resources import DATA
 from dani_model.lessons.lesson import Lesson
 from dani_model.lessons.reader import read_lesson
 from dani_model.messages import DaniError
-from dani_model.resources import DATA
 from dani_model.storage.files import typed_path
 
 FOLDER = DATA / "lessons"

@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from dani_model.corpus.source import Source
+from dani_model.data.source import Source
 from dani_model.lessons.conditions import Condition, Values
 from dani_model.lessons.measures import Measure
 from dani_model.lessons.recipe import Recipe

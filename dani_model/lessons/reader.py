@@ -8,8 +8,8 @@ from inspect import Parameter
 from pathlib import Path
 from typing import Any
 
-from dani_model.corpus.corpus import SPLITS
-from dani_model.corpus.source import Source
+from dani_model.data.corpus import SPLITS
+from dani_model.data.source import Source
 from dani_model.lessons.conditions import NAME, Condition, parse_condition
 from dani_model.lessons.fields import Field, Place
 from dani_model.lessons.lesson import LANGUAGES, PAGES, PANES, PLACEHOLDER, TABS, Choice, Lesson, Step, Task, Wording
@@ -50,7 +50,7 @@ def read_lesson(file: Path) -> Lesson:
 
 
 def _document(file: Path) -> dict[str, Any]:
-    from dani_model.corpus.readers.source import decode
+    from dani_model.data.readers.source import decode
 
     try:
         if not file.is_file():

@@ -3,9 +3,9 @@
 from dataclasses import dataclass, replace
 from typing import Self
 
-from dani_model.corpus.exchange import Exchange
+from dani_model.data.examples import Exchange
 from dani_model.settings import RULES, Choices, check_choices
-from dani_model.tokenizer import question_key
+from dani_model.tokenizers.words import question_key
 from dani_model.training.run import Run
 
 

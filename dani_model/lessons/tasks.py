@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from dani_model.corpus.exchange import Exchange
+from dani_model.data.examples import Exchange
 from dani_model.lessons.fields import Field
 from dani_model.lessons.lesson import PAGES, TABS, Task
 from dani_model.lessons.recipe import Recipe
@@ -22,7 +22,7 @@ def read_settings(field: Field) -> Choices:
 
 
 def _exchange(field: Field) -> Exchange:
-    field.table(Exchange._fields)
+    field.table(("question", "answer"))
     return teachable(field["question"].text(), field["answer"].text())
 
 

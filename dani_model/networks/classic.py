@@ -8,11 +8,11 @@ from typing import Self
 import numpy as np
 
 from dani_model.arrays import Floats, Ints, Ragged
-from dani_model.networks.batch import Batch
+from dani_model.data.sequences import Batch
 from dani_model.networks.layers import Gradients, add_rows, linear
 from dani_model.networks.protocol import Anatomy, Decoder, Feature, Forward, Network
 from dani_model.settings import Settings
-from dani_model.vocabulary import START, Vocabulary
+from dani_model.tokenizers.vocabulary import START, Vocabulary
 
 EMPTY = START  # before the reply starts there is nothing: this row of the table stays at zero
 # The mean thins out each word, and its gradient too. Large first weights on it let plain descent learn the question.

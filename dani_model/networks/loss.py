@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dani_model.arrays import Floats, Ints
-from dani_model.networks.batch import Batch
+from dani_model.data.sequences import Batch
 from dani_model.networks.layers import Gradients, cross_entropy
 from dani_model.networks.protocol import Network
 

@@ -8,10 +8,10 @@ from typing import ClassVar, Literal, Protocol, Self
 import numpy as np
 
 from dani_model.arrays import Floats, Ints
-from dani_model.networks.batch import Batch
+from dani_model.data.sequences import Batch
 from dani_model.networks.layers import Gradients, Weights
 from dani_model.settings import Settings
-from dani_model.vocabulary import UNKNOWN, Vocabulary
+from dani_model.tokenizers.vocabulary import UNKNOWN, Vocabulary
 
 
 @dataclass(frozen=True)

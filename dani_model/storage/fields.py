@@ -8,11 +8,11 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from dani_model.corpus.corpus import Corpus
-from dani_model.corpus.exchange import Exchange
-from dani_model.corpus.readers import ReadOptions
-from dani_model.corpus.readers.limits import MAX_CHARACTERS
-from dani_model.corpus.source import Source
+from dani_model.data.corpus import Corpus
+from dani_model.data.examples import Exchange
+from dani_model.data.readers import ReadOptions
+from dani_model.data.readers.limits import MAX_CHARACTERS
+from dani_model.data.source import Source
 from dani_model.messages import DaniError, Note
 from dani_model.settings import Settings, check_choices
 from dani_model.text import clean, has_controls
@@ -56,7 +56,7 @@ def settings_from(document: Any) -> Settings:
 def exchanges_from(pairs: Any) -> tuple[Exchange, ...]:
     strings = texts(chain.from_iterable(pairs))
     require(max(map(len, strings), default=0) <= 3 * MAX_CHARACTERS)  # composing a text can triple its length
-    return tuple(map(Exchange._make, pairs))
+    return tuple(Exchange(question, answer) for question, answer in pairs)
 
 
 def _note_to(note: Note) -> Any:
@@ -79,9 +79,9 @@ def corpus_to(corpus: Corpus) -> Any:
     return {
         "name": corpus.name,
         "bundled": corpus.bundled,
-        "train": corpus.train,
-        "validation": corpus.validation,
-        "test": corpus.test,
+        "train": list(map(tuple, corpus.train)),
+        "validation": list(map(tuple, corpus.validation)),
+        "test": list(map(tuple, corpus.test)),
         "notes": [_note_to(note) for note in corpus.notes],
         "limits": [_note_to(note) for note in corpus.limits],
     }

@@ -5,8 +5,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from dani_model.corpus.exchange import Exchange
-from dani_model.corpus.source import Source
+from dani_model.data.examples import Exchange
+from dani_model.data.source import Source
 from dani_model.messages import DaniError
 from dani_model.networks import network_class
 from dani_model.networks.layers import Weights
@@ -14,12 +14,12 @@ from dani_model.settings import Choices
 from dani_model.storage import fields
 from dani_model.storage.archive import Archive, open_archive, write_archive
 from dani_model.storage.files import atomically, shown
-from dani_model.tokenizer import Tokenizer, bare
+from dani_model.tokenizers.vocabulary import CONTROL_TOKENS, END, Vocabulary
+from dani_model.tokenizers.words import Tokenizer, bare
 from dani_model.training.history import History
 from dani_model.training.optimizers import create_optimizer
 from dani_model.training.run import Run
 from dani_model.training.snapshots import TIMELINE_MOMENTS, Snapshot
-from dani_model.vocabulary import CONTROL_TOKENS, END, Vocabulary
 
 FORMAT, VERSION = "dani-model", 1
 
@@ -44,7 +44,7 @@ def save_run(run: Run, path: Path, *, replace: bool = True) -> None:
         "version": VERSION,
         "choices": dict(run.choices),
         "source": fields.source_to(run.source),
-        "taught": newest.corpus.taught,
+        "taught": list(map(tuple, newest.corpus.taught)),
         "finished": run.finished,
         "diverged": run.diverged,
         "epoch": newest.epoch,

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from dani_model.corpus.exchange import Exchange
-from dani_model.corpus.readers.limits import MAX_CHARACTERS, MAX_WORDS
+from dani_model.data.examples import Exchange
+from dani_model.data.readers.limits import MAX_CHARACTERS, MAX_WORDS
 from dani_model.messages import DaniError
 from dani_model.storage.files import locked, reason, shown, write_text
 from dani_model.text import clean
-from dani_model.tokenizer import question_key
+from dani_model.tokenizers.words import question_key
 
 FORMAT, VERSION = "dani-taught", 1
 MOST_TAUGHT = 2000
@@ -35,7 +35,7 @@ def as_lines(exchanges: Iterable[Exchange]) -> str:
 
 
 def _line(exchange: Exchange) -> str:
-    return json.dumps(exchange._asdict(), ensure_ascii=False)
+    return json.dumps(exchange.as_json(), ensure_ascii=False)
 
 
 def _exchange(record: Any) -> Exchange:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from dani_model.arrays import Ints
-from dani_model.networks.batch import Batch
+from dani_model.data.sequences import Batch
 from dani_model.settings import Settings
 
 RUNS = 4  # with fewer in a batch, its exchanges would be too much alike

@@ -5,8 +5,8 @@ from __future__ import annotations  # spares `dani ask` the import of numpy.rand
 import numpy as np
 
 from dani_model.arrays import Ints
-from dani_model.corpus.corpus import Corpus
-from dani_model.networks.batch import Batch
+from dani_model.data.corpus import Corpus
+from dani_model.data.sequences import Batch
 from dani_model.networks.loss import teacher_force
 from dani_model.settings import Settings
 from dani_model.training.examples import encode

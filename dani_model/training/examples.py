@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 
-from dani_model.corpus.corpus import Corpus
-from dani_model.corpus.exchange import Exchange
+from dani_model.data.corpus import Corpus
+from dani_model.data.examples import Exchange
+from dani_model.data.sequences import Batch
 from dani_model.messages import Note
-from dani_model.networks.batch import Batch
 from dani_model.settings import Choices, Settings, Shape, check_choices, fit_settings
-from dani_model.tokenizer import Tokenizer, bare
-from dani_model.vocabulary import CONTROL_TOKENS, END, Tokenized, Vocabulary, tokenize
+from dani_model.tokenizers.vocabulary import CONTROL_TOKENS, END, Tokenized, Vocabulary, tokenize
+from dani_model.tokenizers.words import Tokenizer, bare
 
 
 @lru_cache(maxsize=2)

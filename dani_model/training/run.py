@@ -3,19 +3,19 @@
 import math
 from dataclasses import dataclass, field
 
-from dani_model.corpus.corpus import Corpus
-from dani_model.corpus.source import Source
+from dani_model.data.corpus import Corpus
+from dani_model.data.sequences import Batch
+from dani_model.data.source import Source
 from dani_model.messages import DaniError
 from dani_model.networks import network_class
-from dani_model.networks.batch import Batch
 from dani_model.networks.layers import Weights
 from dani_model.settings import Choices, Settings
+from dani_model.tokenizers.vocabulary import Vocabulary
 from dani_model.training.batches import steps_per_epoch
 from dani_model.training.examples import encode_corpus, prepare
 from dani_model.training.history import History
 from dani_model.training.plan import Draw, Plan, generator
 from dani_model.training.snapshots import Snapshot, Timeline
-from dani_model.vocabulary import Vocabulary
 
 MOST_WEIGHTS = 30_000_000
 MOST_WORKING_BYTES = 3_000_000_000

@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
-from dani_model.corpus.corpus import Corpus
-from dani_model.networks.batch import Batch
+from dani_model.data.corpus import Corpus
+from dani_model.data.sequences import Batch
 from dani_model.networks.protocol import Network
 from dani_model.settings import Settings
+from dani_model.tokenizers.vocabulary import Vocabulary
 from dani_model.training.examples import encode_corpus
 from dani_model.training.plan import Plan
-from dani_model.vocabulary import Vocabulary
 
 TIMELINE_BYTES = 34_000_000  # the moments that time travel can visit
 TIMELINE_MOMENTS = 48

@@ -8,9 +8,9 @@ from itertools import takewhile
 
 import numpy as np
 
-from dani_model.corpus.exchange import Exchange
+from dani_model.data.examples import Exchange
+from dani_model.data.sequences import Batch
 from dani_model.messages import DaniError
-from dani_model.networks.batch import Batch
 from dani_model.networks.loss import teacher_force
 from dani_model.training.batches import steps_per_epoch
 from dani_model.training.drill import MOST_ATTEMPTS, drill_schedule, unlearnt

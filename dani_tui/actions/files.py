@@ -5,10 +5,10 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from dani_model.corpus.readers import FORMATS, ReadOptions
-from dani_model.library import Library, library_for
+from dani_model.data.readers import FORMATS, ReadOptions
 from dani_model.messages import DaniError, Note
 from dani_model.storage.files import shown, typed_path
+from dani_model.storage.library import Library, library_for
 from dani_model.storage.model_file import share_run
 from dani_model.storage.shelf import Shelf
 from dani_model.training.run import Run

@@ -3,7 +3,7 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
-from dani_model.insight.learning import column_named
+from dani_model.explain.gradient_step import column_named
 from dani_model.messages import DaniError, Note
 from dani_tui.actions.registry import action
 from dani_tui.panes.inspector import TABS

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from dani_model.corpus.exchange import Exchange
+from dani_model.data.examples import Exchange
 from dani_model.messages import Note
 from dani_model.storage.taught import teachable
 from dani_tui.actions.registry import action

@@ -13,7 +13,7 @@ from dani_tui.strings import t
 from dani_tui.strings.names import shorten
 
 if TYPE_CHECKING:
-    from dani_model.chat import Answer
+    from dani_model.inference.chat import Answer
 
 
 @click.command(cls=options.TakesText, help=t("Reply to a question, or to each line of standard input."))
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 @options.as_json
 def ask(question: tuple[str, ...], seed: int | None, **given: Any) -> None:
     gc.set_threshold(100_000)  # imports and a corpus make many objects and no garbage, so collecting only delays
-    from dani_model.chat import answer
+    from dani_model.inference.chat import answer
     from dani_tui.cli.runs import ready
 
     sampling, rng = options.sampling_of(given), Random(seed)

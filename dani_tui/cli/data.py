@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from dani_model.corpus.readers import read
+from dani_model.data.readers import read
 from dani_model.storage.files import full_path
 from dani_tui.cli import options
 from dani_tui.cli.output import print_json, remark
@@ -20,7 +20,7 @@ from dani_tui.strings import t
 def data(file: Path, as_json: bool, **given: Any) -> None:
     reading = read(full_path(file), options.read_options(given))
     if as_json:
-        print_json(*(exchange._asdict() for exchange in reading.exchanges))
+        print_json(*(exchange.as_json() for exchange in reading.exchanges))
     else:
         print("\n".join(" → ".join(filter(None, exchange)) for exchange in reading.exchanges), flush=True)
     remark(t("{count:,} examples, read as {format}.", count=len(reading.exchanges), format=reading.format))

@@ -9,7 +9,7 @@ from dani_tui.cli.output import print_json, remark, show
 from dani_tui.strings import t
 
 if TYPE_CHECKING:
-    from dani_model.corpus.splits import Exchanges
+    from dani_model.data.splits import Exchanges
     from dani_model.training.run import Run
 
 
@@ -23,7 +23,7 @@ def evaluate(**given: Any) -> None:
 
 def run_and_test(given: options.Given) -> tuple["Run", "Exchanges | None"]:
     """The --test file is only scored: it changes no model, and is read first, so that a mistake in it costs no wait."""
-    from dani_model.corpus.source import require_one_kind
+    from dani_model.data.source import require_one_kind
     from dani_model.storage.files import full_path, shown
     from dani_tui.cli.runs import ready
 
@@ -44,7 +44,7 @@ def run_and_test(given: options.Given) -> tuple["Run", "Exchanges | None"]:
 
 
 def print_report(run: "Run", test: "Exchanges | None", given: options.Given) -> None:
-    from dani_model.report import report
+    from dani_model.evaluation import report
 
     card = report(run, test)
     if given["as_json"]:

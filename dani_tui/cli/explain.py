@@ -15,7 +15,7 @@ from dani_tui.strings import t
 @options.naming
 @options.as_json
 def explain(question: str, token: int | None, **given: Any) -> None:
-    from dani_model.insight import explanation
+    from dani_model.explain import explanation
     from dani_tui.cli.runs import ready
 
     explained = explanation.explain(ready(options.library_of(given)).snapshot, question, token)

@@ -17,8 +17,8 @@ from dani_tui.strings import t
 @options.force
 @options.naming
 def export(file: Path, questions: tuple[str, ...], **given: Any) -> None:
-    from dani_model.chat import answer
-    from dani_model.insight.provenance import provenance
+    from dani_model.explain.provenance import provenance
+    from dani_model.inference.chat import answer
     from dani_model.storage.files import shown, write_text
     from dani_tui.cli.runs import ready
     from dani_tui.exports import exported, kind_of

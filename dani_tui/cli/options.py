@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 import click
 
-from dani_model.corpus.readers import FORMATS, ReadOptions
+from dani_model.data.readers import FORMATS, ReadOptions
 from dani_model.messages import DaniError
 from dani_model.settings import MODELS, RULES
 from dani_tui.strings import LANGUAGES, say, t
 
 if TYPE_CHECKING:
-    from dani_model.library import Library
-    from dani_model.sampling import Sampling
+    from dani_model.inference.sampling import Sampling
+    from dani_model.storage.library import Library
 
 Given = Mapping[str, Any]
 Command = TypeVar("Command", bound=Callable[..., Any])
@@ -137,7 +137,7 @@ def read_options(given: Given) -> ReadOptions:
 
 
 def library_of(given: Given) -> "Library":
-    from dani_model.library import library_for
+    from dani_model.storage.library import library_for
 
     files = {name: given.get(name) for name in ("data", "model", "load", "validation", "test")}
     return library_for(**files, options=read_options(given))
@@ -163,6 +163,6 @@ def choices_of(given: Given) -> dict[str, Any]:
 
 
 def sampling_of(given: Given) -> "Sampling":
-    from dani_model.sampling import Sampling
+    from dani_model.inference.sampling import Sampling
 
     return Sampling.chosen(**{name: given[name] for name in SAMPLING})

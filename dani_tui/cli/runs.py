@@ -8,8 +8,8 @@ from contextlib import contextmanager, suppress
 
 import click
 
-from dani_model.library import SAVE_EVERY, Job, Library
 from dani_model.messages import DaniError
+from dani_model.storage.library import SAVE_EVERY, Job, Library
 from dani_model.training.run import Run
 from dani_tui.cli.output import remark, training_progress
 from dani_tui.strings import t

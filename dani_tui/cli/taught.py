@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from dani_model.corpus.exchange import Exchange
+from dani_model.data.examples import Exchange
 from dani_model.messages import DaniError, Note
 from dani_model.storage.files import shown, typed_path, write_text
 from dani_tui.cli import options
@@ -14,7 +14,7 @@ from dani_tui.cli.output import print_json, remark
 from dani_tui.strings import t
 
 if TYPE_CHECKING:
-    from dani_model.library import Library
+    from dani_model.storage.library import Library
 
 
 @click.command(
@@ -54,7 +54,7 @@ def _list(library: "Library", as_json: bool) -> None:
     exchanges = file.read()
     for number, exchange in enumerate(exchanges, 1):
         if as_json:
-            print_json(exchange._asdict())
+            print_json(exchange.as_json())
         else:
             print(f"{number:>3}  {exchange.question} → {exchange.answer}")
     remark(t("Kept in {file}", file=shown(file.path)) if exchanges else t("Nothing is taught on this corpus."))

@@ -16,8 +16,8 @@ from dani_tui.strings import percent, t
 @options.out
 @options.as_json
 def teach(question: str, answer: str, **given: Any) -> None:
-    from dani_model.comparison import side_effects
-    from dani_model.generation import generate, score_reply
+    from dani_model.evaluation.comparison import side_effects
+    from dani_model.inference.generation import generate, score_reply
     from dani_model.storage.model_file import share_run
     from dani_model.storage.taught import teachable
     from dani_model.training.trainer import divergence
@@ -40,7 +40,7 @@ def teach(question: str, answer: str, **given: Any) -> None:
     if given["as_json"]:
         changed = {key: [each.exchange.question for each in getattr(effects, key)] for key in ("gained", "forgotten")}
         outcome = {"reply": said, "learnt": said == exchange.answer, "probability_before": first, "probability": last}
-        print_json({**exchange._asdict(), **outcome, "checked": effects.checked, **changed})
+        print_json({**exchange.as_json(), **outcome, "checked": effects.checked, **changed})
         return
     print(t("Learnt.") if said == exchange.answer else t("Not learnt yet: it says “{reply}”", reply=said))
     print(t("The whole answer went from {before} to {after}.", before=percent(first), after=percent(last)))

@@ -11,7 +11,7 @@ from dani_tui.strings import t
 from dani_tui.strings.names import duration, name
 
 if TYPE_CHECKING:
-    from dani_model.library import Library
+    from dani_model.storage.library import Library
     from dani_model.storage.shelf import KeptRun
     from dani_model.training.run import Run
 

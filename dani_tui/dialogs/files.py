@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable
 from pathlib import Path
 
-from dani_model.corpus.readers import SUFFIXES
+from dani_model.data.readers import SUFFIXES
 from dani_model.storage.files import shown, typed_path
 from dani_model.text import clean, fold
 from dani_tui.dialogs.picker import Item, Picker

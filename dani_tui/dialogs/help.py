@@ -4,7 +4,7 @@ import tomllib
 
 from textual.app import ComposeResult
 
-from dani_model.resources import DATA
+from dani_model.data.resources import DATA
 from dani_tui.actions import ACTIONS
 from dani_tui.dialogs.dialog import Dialog
 from dani_tui.drawing.ink import ink

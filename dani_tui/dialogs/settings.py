@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import Any
 
+from dani_model.inference.sampling import Sampling
 from dani_model.messages import DaniError
-from dani_model.sampling import Sampling
 from dani_model.settings import MODELS, RULES, Choices, Settings, check_choices
 from dani_tui.dialogs.form import Field, Form, Values
 from dani_tui.strings import number, say, t

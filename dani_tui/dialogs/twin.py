@@ -6,8 +6,8 @@ from dataclasses import replace
 from dani_model.messages import DaniError
 from dani_model.settings import RULES, Settings
 from dani_model.storage.files import typed_path
+from dani_model.storage.twins import Change
 from dani_model.text import fold
-from dani_model.twins import Change
 from dani_tui.dialogs.form import Field, Form, Values
 from dani_tui.dialogs.settings import parse_number, setting_field
 from dani_tui.strings import number, t

@@ -22,7 +22,7 @@ def kind_of(path: Path) -> Kind:
 
 def exported(kind: Literal["page", "loss", "chat"], run: Run, chat: Sequence[Said]) -> str:
     """The page takes as long as the report in it. The screen is `screen.screen_svg`."""
-    from dani_model.report import report
+    from dani_model.evaluation import report
     from dani_tui.exports.loss import loss_csv
     from dani_tui.exports.markdown import chat_markdown
     from dani_tui.exports.page import page_html

@@ -8,8 +8,8 @@ from importlib.metadata import version
 from pathlib import Path
 from xml.etree.ElementTree import Element
 
-from dani_model.generation import Reply
-from dani_model.report import Report
+from dani_model.evaluation import Report
+from dani_model.inference.generation import Reply
 from dani_model.settings import RULES
 from dani_model.training.run import Run
 from dani_tui.drawing.ink import LIGHT, probability_wash

@@ -2,7 +2,7 @@
 
 from xml.etree.ElementTree import Element
 
-from dani_model.report import Failure, Report, SplitReport
+from dani_model.evaluation import Failure, Report, SplitReport
 from dani_model.training.run import Run
 from dani_tui.exports.plots import calibration_plot, loss_plot
 from dani_tui.exports.tags import Child, tag

@@ -6,7 +6,7 @@ from xml.etree.ElementTree import Element
 
 import numpy as np
 
-from dani_model.report import Calibration
+from dani_model.evaluation import Calibration
 from dani_model.training.run import Run
 from dani_tui.drawing.chart import thinned
 from dani_tui.exports.tags import tag

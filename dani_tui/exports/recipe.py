@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass
 from itertools import takewhile
 from pathlib import Path
 
-from dani_model.corpus.source import Source
+from dani_model.data.source import Source
 from dani_model.text import clean
 from dani_model.training.run import Run
 from dani_tui.strings import t

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from dani_model.generation import Reply
+from dani_model.inference.generation import Reply
 from dani_tui.state.conversation import Entry, Taught, Turn
 from dani_tui.strings import t
 from dani_tui.views.chat import turn_label

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 from dani_model.lessons.lesson import Step, Task
 from dani_model.text import fold
-from dani_model.tokenizer import question_key
+from dani_model.tokenizers.words import question_key
 from dani_tui.actions import ACTIONS
 from dani_tui.actions.inspecting import show_tab
 from dani_tui.actions.talking import TEMPERATURES

@@ -8,11 +8,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from dani_model.corpus.source import Source
+from dani_model.data.source import Source
 from dani_model.lessons.recipe import Recipe
-from dani_model.library import Library
 from dani_model.messages import Note
 from dani_model.storage.files import writing
+from dani_model.storage.library import Library
 from dani_tui.state.conversation import Notice
 from dani_tui.state.session import Session
 

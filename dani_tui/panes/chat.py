@@ -9,7 +9,7 @@ from textual.timer import Timer
 from textual.widget import Widget
 from textual.widgets import Input, Label
 
-from dani_model.chat import suggestions
+from dani_model.inference.chat import suggestions
 from dani_model.messages import Note
 from dani_model.text import clean
 from dani_tui.actions import completions

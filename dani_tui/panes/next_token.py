@@ -1,7 +1,7 @@
 """The tokens that could have come next, with their probabilities."""
 
-from dani_model.generation import generate
-from dani_model.insight.prediction import Prediction, predict
+from dani_model.explain.prediction import Prediction, predict
+from dani_model.inference.generation import generate
 from dani_model.messages import Note
 from dani_model.training.snapshots import Snapshot
 from dani_tui.drawing.ink import ink

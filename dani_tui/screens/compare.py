@@ -3,9 +3,9 @@
 from textual.app import ComposeResult
 from textual.containers import Container
 
-from dani_model.comparison import probes
+from dani_model.evaluation.comparison import probes
 from dani_model.messages import DaniError, Note
-from dani_model.twins import Change
+from dani_model.storage.twins import Change
 from dani_tui.dialogs.twin import twin_form
 from dani_tui.panes.compare.cases import CasesPane
 from dani_tui.panes.compare.offer import OfferPane

@@ -1,7 +1,7 @@
 """What a user should know about a corpus as soon as it is opened."""
 
-from dani_model.library import Library
 from dani_model.messages import Note
+from dani_model.storage.library import Library
 from dani_model.training.run import Run
 from dani_tui.state.conversation import Notice
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from dani_model.arrays import Floats, Ints
-from dani_model.generation import Reply, score_reply
-from dani_model.insight.listing import Listing, listing, row_losses
+from dani_model.explain.listing import Listing, listing, row_losses
+from dani_model.inference.generation import Reply, score_reply
 from dani_model.training.snapshots import Snapshot
 from dani_tui.state.background import Background, Post, Result
 from dani_tui.state.session import Session

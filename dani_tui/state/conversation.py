@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from dani_model.familiarity import Familiarity
-from dani_model.generation import Reply
+from dani_model.data.familiarity import Familiarity
+from dani_model.inference.generation import Reply
 from dani_model.messages import Note
 from dani_tui.state.status import Teaching
 

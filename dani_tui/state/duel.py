@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
-from dani_model.chat import suggestions
-from dani_model.comparison import Contest, contest
-from dani_model.generation import Reply, generate
-from dani_model.insight.order import Readings, readings, reordered
-from dani_model.insight.prediction import Prediction, predict
+from dani_model.evaluation.comparison import Contest, contest
+from dani_model.explain.order import Readings, readings, reordered
+from dani_model.explain.prediction import Prediction, predict
+from dani_model.inference.chat import suggestions
+from dani_model.inference.generation import Reply, generate
 from dani_model.training.snapshots import Snapshot
 from dani_tui.state.background import Background, Post, Result
 from dani_tui.state.rivalry import Rivalry

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, replace
 
-from dani_model.generation import Reply, generate
-from dani_model.insight.prediction import Prediction, predict
+from dani_model.explain.prediction import Prediction, predict
+from dani_model.inference.generation import Reply, generate
 from dani_model.messages import DaniError, Note
 from dani_model.training.run import Run
 from dani_model.training.snapshots import Snapshot

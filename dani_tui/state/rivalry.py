@@ -4,11 +4,11 @@ import threading
 from collections.abc import Callable
 from dataclasses import replace
 
-from dani_model.library import Library
 from dani_model.messages import Note
 from dani_model.settings import Choices
+from dani_model.storage.library import Library
+from dani_model.storage.twins import Bench, Change, is_control
 from dani_model.training.run import Run
-from dani_model.twins import Bench, Change, is_control
 from dani_tui.state.background import Post
 from dani_tui.state.session import Session
 from dani_tui.state.status import Status

@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from dani_model.chat import answer
-from dani_model.corpus.exchange import Exchange
-from dani_model.generation import Reply, branch, score_reply
-from dani_model.insight.provenance import provenance
-from dani_model.library import Library
+from dani_model.data.examples import Exchange
+from dani_model.explain.provenance import provenance
+from dani_model.inference.chat import answer
+from dani_model.inference.generation import Reply, branch, score_reply
+from dani_model.inference.sampling import GREEDY
 from dani_model.messages import DaniError, Note
-from dani_model.sampling import GREEDY
+from dani_model.storage.library import Library
 from dani_model.training.run import Run
 from dani_model.training.snapshots import Pins, Snapshot
 from dani_tui.state.advice import advice

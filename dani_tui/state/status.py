@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from dani_model.comparison import SideEffects
-from dani_model.corpus.exchange import Exchange
-from dani_model.generation import Reply
-from dani_model.library import Library
+from dani_model.data.examples import Exchange
+from dani_model.evaluation.comparison import SideEffects
+from dani_model.inference.generation import Reply
+from dani_model.storage.library import Library
 from dani_model.training.run import Run
 
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from dani_model.insight.words import WordCard, WordMap, search, spelt_alike, word_card, word_map
+from dani_model.explain.embeddings import WordCard, WordMap, search, spelt_alike, word_card, word_map
 from dani_model.training.snapshots import Snapshot
 from dani_tui.state.background import Background, Post
 

@@ -2,7 +2,7 @@
 
 import math
 
-from dani_model.insight.prediction import Candidate, Prediction
+from dani_model.explain.prediction import Candidate, Prediction
 from dani_tui.drawing.ink import ink
 from dani_tui.drawing.layout import Lines, Part, beside, cell, line, note, pick, wrap
 from dani_tui.strings import number, percent, t

@@ -4,7 +4,7 @@ import numpy as np
 from rich.text import Text
 
 from dani_model.arrays import Floats
-from dani_model.insight.prediction import Prediction
+from dani_model.explain.prediction import Prediction
 from dani_tui.drawing.ink import ink
 from dani_tui.drawing.layout import Lines, beside, cell, joined, line, pick, row, wrap
 from dani_tui.drawing.marks import probability_bar, signed

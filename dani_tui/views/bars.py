@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 from rich.cells import cell_len
 
-from dani_model.insight.prediction import Candidate, Prediction
-from dani_model.sampling import Sampling
+from dani_model.explain.prediction import Candidate, Prediction
+from dani_model.inference.sampling import Sampling
 from dani_tui.drawing.ink import ink
 from dani_tui.drawing.layout import Lines, Part, cell, line, pick, row
 from dani_tui.drawing.marks import probability_bar

@@ -1,6 +1,6 @@
 """The entries of the chat."""
 
-from dani_model.comparison import Outcome
+from dani_model.evaluation.comparison import Outcome
 from dani_tui.drawing.ink import ink
 from dani_tui.drawing.layout import Lines, Part, cell, joined, line, pick, wrap
 from dani_tui.drawing.marks import sparkline

@@ -5,11 +5,11 @@ from rich.cells import cell_len
 from rich.style import Style
 from rich.text import Text
 
-from dani_model.comparison import Contest
+from dani_model.evaluation.comparison import Contest
 from dani_model.messages import Note
+from dani_model.storage.twins import Change
 from dani_model.text import clean
 from dani_model.training.run import Run
-from dani_model.twins import Change
 from dani_tui.drawing.chart import Curve, chart
 from dani_tui.drawing.ink import ink
 from dani_tui.drawing.layout import Lines, Part, cell, line, pick, wrap

@@ -2,8 +2,8 @@
 
 from rich.text import Text
 
-from dani_model.comparison import Outcome
-from dani_model.insight.order import Readings
+from dani_model.evaluation.comparison import Outcome
+from dani_model.explain.order import Readings
 from dani_tui.drawing.ink import ink
 from dani_tui.drawing.layout import Lines, beside, cell, line, note, pick, row, spread, window, wrap
 from dani_tui.drawing.marks import heat

@@ -2,12 +2,12 @@
 
 from rich.text import Text
 
-from dani_model.corpus.audit import Kind
-from dani_model.corpus.corpus import Corpus
-from dani_model.generation import Reply
-from dani_model.insight.listing import Listing
+from dani_model.data.audit import Kind
+from dani_model.data.corpus import Corpus
+from dani_model.explain.listing import Listing
+from dani_model.inference.generation import Reply
 from dani_model.messages import Note
-from dani_model.vocabulary import END
+from dani_model.tokenizers.vocabulary import END
 from dani_tui.drawing.ink import ink
 from dani_tui.drawing.layout import Lines, Part, cell, flow, line, note, pick, row, tabs, wrap
 from dani_tui.state.browser import Table

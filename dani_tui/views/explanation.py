@@ -1,6 +1,6 @@
 """The account of one token as a single page."""
 
-from dani_model.insight.explanation import Explanation
+from dani_model.explain.explanation import Explanation
 from dani_tui.drawing.ink import ink
 from dani_tui.drawing.layout import Lines, line, note, wrap
 from dani_tui.strings import t

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from dani_model.insight.prediction import Prediction
+from dani_model.explain.prediction import Prediction
 from dani_model.networks.protocol import Feature
 from dani_tui.drawing.ink import ink
 from dani_tui.drawing.layout import Lines, beside, cell, line, note, pick, wrap

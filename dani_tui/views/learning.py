@@ -1,6 +1,6 @@
 """One learning step, from the forward pass to the changed weights."""
 
-from dani_model.insight.learning import LearningStep, WeightChange
+from dani_model.explain.gradient_step import LearningStep, WeightChange
 from dani_tui.drawing.ink import ink
 from dani_tui.drawing.layout import Lines, beside, cell, line, wrap
 from dani_tui.drawing.marks import bar, signed

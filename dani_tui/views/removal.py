@@ -1,7 +1,7 @@
 """Which words mattered."""
 
-from dani_model.insight.prediction import Prediction
-from dani_model.insight.removal import WordEffect
+from dani_model.explain.prediction import Prediction
+from dani_model.explain.removal import WordEffect
 from dani_tui.drawing.ink import ink
 from dani_tui.drawing.layout import Lines, beside, cell, line, wrap
 from dani_tui.drawing.marks import signed, signed_bar

@@ -3,9 +3,9 @@
 from rich.style import Style
 from rich.text import Text
 
-from dani_model.generation import Reply
-from dani_model.insight.prediction import Prediction
-from dani_model.vocabulary import END
+from dani_model.explain.prediction import Prediction
+from dani_model.inference.generation import Reply
+from dani_model.tokenizers.vocabulary import END
 from dani_tui.drawing.ink import ink
 from dani_tui.drawing.layout import line, pick
 from dani_tui.strings import t

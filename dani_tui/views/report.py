@@ -1,6 +1,6 @@
 """A whole report, as `dani evaluate` prints it."""
 
-from dani_model.report import Report, SplitReport
+from dani_model.evaluation import Report, SplitReport
 from dani_tui.drawing.ink import ink
 from dani_tui.drawing.layout import Lines, line, note, wrap
 from dani_tui.strings import t

@@ -4,8 +4,8 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from dani_model.evaluation import CurveReading, Estimate, Figures, Report, SplitReport
 from dani_model.messages import Note
-from dani_model.report import CurveReading, Estimate, Figures, Report, SplitReport
 from dani_tui.strings import number, percent, say, t
 from dani_tui.strings.names import name
 

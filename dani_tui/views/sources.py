@@ -1,8 +1,8 @@
 """Where a reply came from, which exchanges taught a token, and the result of retraining without them."""
 
-from dani_model.insight.prediction import Prediction
-from dani_model.insight.provenance import Provenance
-from dani_model.insight.sources import Influence, Proof
+from dani_model.explain.prediction import Prediction
+from dani_model.explain.provenance import Provenance
+from dani_model.explain.sources import Influence, Proof
 from dani_tui.drawing.ink import ink
 from dani_tui.drawing.layout import Lines, cell, line, note, wrap
 from dani_tui.drawing.marks import probability_bar, signed, signed_bar

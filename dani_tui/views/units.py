@@ -4,8 +4,8 @@ import numpy as np
 from rich.style import Style
 from rich.text import Text
 
-from dani_model.insight.prediction import Prediction
-from dani_model.insight.units import Context, UnitCard
+from dani_model.explain.prediction import Prediction
+from dani_model.explain.units import Context, UnitCard
 from dani_tui.drawing.ink import ink
 from dani_tui.drawing.layout import Lines, beside, cell, flow, line, pick, row, window, wrap
 from dani_tui.drawing.marks import signed

@@ -4,8 +4,8 @@ import numpy as np
 from rich.style import Style
 from rich.text import Text
 
-from dani_model.insight.words import WordCard
-from dani_model.vocabulary import Vocabulary
+from dani_model.explain.embeddings import WordCard
+from dani_model.tokenizers.vocabulary import Vocabulary
 from dani_tui.drawing.ink import ink
 from dani_tui.drawing.layout import Lines, cell, flow, line, note, pick, row, spread, wrap
 from dani_tui.drawing.marks import heat, heat_legend, progress_bar, signed

@@ -12,9 +12,9 @@ from statistics import median
 
 import numpy as np
 
-from dani_model.corpus.exchange import Exchange
-from dani_model.corpus.source import BUNDLED, Source, corpus_of
-from dani_model.evaluation import evaluate
+from dani_model.data.examples import Exchange
+from dani_model.data.source import BUNDLED, Source, corpus_of
+from dani_model.evaluation.scores import evaluate
 from dani_model.settings import MODELS
 from dani_model.text import fold
 from dani_model.training.run import new_run

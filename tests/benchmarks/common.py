@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from dani_model.corpus.readers import ReadOptions, read
+from dani_model.data.readers import ReadOptions, read
 
 # Whole words only, none of them hidden: in these tasks every word and its place decide the reply.
 EXACT_READING = {"dropout": 0.0, "piece_dropout": 0.0, "ngram": 0, "pairs": 0, "heads": 8, "rate": 0.003}

@@ -3,7 +3,7 @@
 import statistics
 import tempfile
 
-from dani_model.corpus.source import Source
+from dani_model.data.source import Source
 from tests.benchmarks.app import p95, started, typing
 from tests.benchmarks.terminal import Terminal
 

@@ -18,7 +18,7 @@ from random import Random
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
-from dani_model.library import library_for
+from dani_model.storage.library import library_for
 from dani_model.storage.model_file import save_run
 from dani_model.training.trainer import finish
 from tests import fuzzing

@@ -8,9 +8,9 @@ import argparse
 import time
 from pathlib import Path
 
-from dani_model.corpus.readers import ReadOptions, read
-from dani_model.corpus.source import Source
-from dani_model.familiarity import assess
+from dani_model.data.familiarity import assess
+from dani_model.data.readers import ReadOptions, read
+from dani_model.data.source import Source
 
 NEAR_MISSES = Path(__file__).with_name("near-misses.txt")
 

@@ -10,7 +10,7 @@ from collections import Counter
 from contextlib import chdir
 from pathlib import Path
 
-from dani_model.library import library_for
+from dani_model.storage.library import library_for
 from dani_tui.strings import set_language
 from tests.pets import PETS, QUICK
 from tests.tui.monkey import wander
@@ -23,7 +23,7 @@ async def one_session(seed, actions):
     """The sessions take turns between the networks, and among the bundled corpus, a small one and plain text."""
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
         os.environ["DANI_HOME"] = str(Path(folder, "home"))
-        Path("pets.jsonl").write_text("".join(json.dumps(each._asdict()) + "\n" for each in PETS))
+        Path("pets.jsonl").write_text("".join(json.dumps(each.as_json()) + "\n" for each in PETS))
         Path("lines.txt").write_text("\n".join(each.answer for each in PETS))
         data, model = (
             ("pets.jsonl", None, "lines.txt", "pets.jsonl", None)[seed % 5],

@@ -10,9 +10,9 @@ import time
 from pathlib import Path
 
 from dani_model import train
-from dani_model.generation import generate
-from dani_model.insight.prediction import predict
-from dani_model.insight.sources import prove, sources
+from dani_model.explain.prediction import predict
+from dani_model.explain.sources import prove, sources
+from dani_model.inference.generation import generate
 
 QUESTIONS = 20
 

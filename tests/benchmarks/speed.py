@@ -15,11 +15,11 @@ from statistics import median
 import numpy as np
 import torch
 
-from dani_model.corpus.corpus import Corpus
-from dani_model.corpus.exchange import Exchange
-from dani_model.corpus.source import Source
-from dani_model.evaluation import evaluate
-from dani_model.generation import generate
+from dani_model.data.corpus import Corpus
+from dani_model.data.examples import Exchange
+from dani_model.data.source import Source
+from dani_model.evaluation.scores import evaluate
+from dani_model.inference.generation import generate
 from dani_model.networks.layers import dense
 from dani_model.networks.loss import loss_and_gradients
 from dani_model.training.batches import epoch_batches

@@ -4,7 +4,7 @@ import statistics
 import time
 
 from dani_model import train
-from dani_model.evaluation import evaluate
+from dani_model.evaluation.scores import evaluate
 
 # Model-written, and not used to choose how teaching works: new facts, new words, and corrections of the corpus.
 EXCHANGES = [

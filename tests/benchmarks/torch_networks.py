@@ -12,7 +12,7 @@ from dani_model.networks.transformer.attention import turns
 from dani_model.networks.transformer.embedding import GIST_SIZE, PIECE_GAIN, PLACES, reply_position
 from dani_model.networks.transformer.spelling import pieces, preceding
 from dani_model.networks.transformer.stack import weight_name
-from dani_model.vocabulary import UNKNOWN
+from dani_model.tokenizers.vocabulary import UNKNOWN
 
 
 class Peer:

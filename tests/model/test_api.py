@@ -1,6 +1,7 @@
 import pytest
 
 import dani_model as dani
+from dani_model.data.examples import Exchange
 from dani_model.storage.taught import as_lines
 from tests.pets import HELD_OUT, PETS, QUICK
 from tests.weights import bytes_of
@@ -27,7 +28,7 @@ def test_it_answers_explains_and_samples_repeatably(model):
 
 
 def test_a_test_file_is_scored_and_its_skipped_rows_are_reported(model, tmp_path):
-    (tmp_path / "exam.jsonl").write_text(as_lines([*HELD_OUT, PETS[0]._replace(answer="")]), encoding="utf-8")
+    (tmp_path / "exam.jsonl").write_text(as_lines([*HELD_OUT, Exchange(PETS[0].question, "")]), encoding="utf-8")
     card = model.evaluate(tmp_path / "exam.jsonl")
     assert (model.evaluate().headline.name, card.headline.name, card.headline.exchanges) == ("validation", "test", 8)
     assert "Skipped 1" in str(card.notes[0])

@@ -4,9 +4,9 @@ from random import Random
 
 import pytest
 
-from dani_model.corpus.corpus import Corpus
-from dani_model.corpus.exchange import Exchange
-from dani_model.evaluation import evaluate
+from dani_model.data.corpus import Corpus
+from dani_model.data.examples import Exchange
+from dani_model.evaluation.scores import evaluate
 from dani_model.training.run import new_run
 from dani_model.training.trainer import Trainer, finish
 from tests.pets import PETS

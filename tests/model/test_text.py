@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dani_model.corpus.exchange import Exchange
+from dani_model.data.examples import Exchange
 from dani_model.text import clean, fold, has_controls
-from dani_model.tokenizer import Tokenizer, question_key, question_words
-from dani_model.vocabulary import CONTROL_TOKENS, END, UNKNOWN, Vocabulary, tokenize
+from dani_model.tokenizers.vocabulary import CONTROL_TOKENS, END, UNKNOWN, Vocabulary, tokenize
+from dani_model.tokenizers.words import Tokenizer, question_key, question_words
 
 AWKWARD = [*"¿?¡!.,:()«»\"'-€ñÑáİ≠ \t\n\x00\x01\x02\u0301\u0303\u202e😀35a", "...", "\x1b[31m", "[/]", *CONTROL_TOKENS]
 texts = st.text(max_size=30) | st.lists(st.sampled_from(AWKWARD), max_size=20).map("".join)

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from dani_model.library import Job, library_for
+from dani_model.storage.library import Job, library_for
 
 
 @pytest.fixture

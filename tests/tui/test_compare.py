@@ -3,11 +3,11 @@ from dataclasses import replace
 
 import pytest
 
-from dani_model.corpus.exchange import Exchange
-from dani_model.library import library_for
+from dani_model.data.examples import Exchange
+from dani_model.storage.library import library_for
 from dani_model.storage.taught import as_lines
+from dani_model.storage.twins import Change
 from dani_model.training.trainer import finish
-from dani_model.twins import Change
 from dani_tui.dialogs.twin import typed_change
 from dani_tui.strings import set_language
 from tests.pets import HELD_OUT, QUICK

@@ -1,6 +1,6 @@
-from dani_model.corpus.exchange import Exchange
-from dani_model.corpus.readers import read
-from dani_model.library import library_for
+from dani_model.data.examples import Exchange
+from dani_model.data.readers import read
+from dani_model.storage.library import library_for
 from dani_model.storage.taught import as_lines
 from tests.pets import PETS, QUICK
 from tests.tui.user import using
@@ -10,7 +10,9 @@ WOLF = Exchange("¿Qué come el lobo?", "El lobo come [/] 羊.")
 
 async def test_the_exchanges_are_listed_hardest_first_searched_and_scored(tmp_path):
     file = tmp_path / "flawed.jsonl"
-    file.write_text(as_lines([*PETS, PETS[0], *[PETS[1]] * 3, PETS[1]._replace(answer="Ni idea.")]), encoding="utf-8")
+    file.write_text(
+        as_lines([*PETS, PETS[0], *[PETS[1]] * 3, Exchange(PETS[1].question, "Ni idea.")]), encoding="utf-8"
+    )
     async with using(library_for(file), QUICK["classic"]) as user:
         await user.trained()
         await user.press("f5")
@@ -43,7 +45,7 @@ async def test_a_taught_exchange_is_edited_exported_removed_and_attached_again(p
         await user.send("/taught")
         await user.sees("1 taught")
         await fill_in("e", "Teach Dani", "Ovejas.")
-        edited = (WOLF._replace(answer="Ovejas."),)
+        edited = (Exchange(WOLF.question, "Ovejas."),)
         await user.until(lambda: user.session.run.snapshot.corpus.taught == edited)
         await user.send("/taught")
         await user.sees("lobo? → Ovejas.")

@@ -2,8 +2,8 @@ from dataclasses import replace
 
 import pytest
 
-from dani_model.generation import generate
-from dani_model.library import library_for
+from dani_model.inference.generation import generate
+from dani_model.storage.library import library_for
 from dani_tui.actions import ACTIONS
 from dani_tui.preferences import read_preferences
 from dani_tui.state.conversation import Turn

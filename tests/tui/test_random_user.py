@@ -1,4 +1,4 @@
-from dani_model.library import library_for
+from dani_model.storage.library import library_for
 from tests.pets import QUICK
 from tests.tui.monkey import wander
 from tests.tui.user import using

@@ -3,8 +3,8 @@ import threading
 
 import pytest
 
-from dani_model.library import library_for
-from dani_model.report import report
+from dani_model.evaluation import report
+from dani_model.storage.library import library_for
 from dani_tui.panes.report import grading
 from tests.pets import HELD_OUT, QUICK
 from tests.tui.user import using

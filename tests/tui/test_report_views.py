@@ -7,9 +7,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dani_model.corpus.corpus import Corpus
-from dani_model.corpus.exchange import Exchange
-from dani_model.report import Estimate, Failure, Figures, report
+from dani_model.data.corpus import Corpus
+from dani_model.data.examples import Exchange
+from dani_model.evaluation import Estimate, Failure, Figures, report
 from dani_model.training.run import new_run
 from dani_tui.cli import main
 from dani_tui.strings import set_language

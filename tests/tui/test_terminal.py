@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from dani_model.library import library_for
+from dani_model.storage.library import library_for
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
 

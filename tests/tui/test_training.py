@@ -1,4 +1,4 @@
-from dani_model.library import library_for
+from dani_model.storage.library import library_for
 from dani_model.storage.model_file import load_run
 from dani_model.training.trainer import finish
 from tests.pets import QUICK

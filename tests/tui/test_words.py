@@ -2,7 +2,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dani_model.library import library_for
+from dani_model.storage.library import library_for
 from dani_tui.drawing.layout import line
 from dani_tui.drawing.scatter import Mark, scatter
 from dani_tui.screens import words

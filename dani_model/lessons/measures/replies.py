@@ -2,15 +2,15 @@
 
 from dataclasses import replace
 
-from dani_model.chat import answer
-from dani_model.evaluation import Scores, evaluate
-from dani_model.generation import END_TOKEN, branch, generate
-from dani_model.insight.learning import column_named
-from dani_model.insight.provenance import provenance
+from dani_model.evaluation.scores import Scores, evaluate
+from dani_model.explain.gradient_step import column_named
+from dani_model.explain.provenance import provenance
+from dani_model.inference.chat import answer
+from dani_model.inference.generation import END_TOKEN, branch, generate
+from dani_model.inference.sampling import GREEDY
 from dani_model.lessons.measures.registry import measure
 from dani_model.lessons.measures.scores import unit_named
 from dani_model.messages import DaniError
-from dani_model.sampling import GREEDY
 from dani_model.training.run import Run
 
 

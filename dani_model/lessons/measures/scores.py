@@ -5,15 +5,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from dani_model.generation import generate
-from dani_model.insight.learning import column_named
-from dani_model.insight.prediction import Prediction, predict
-from dani_model.insight.sources import sources
+from dani_model.explain.gradient_step import column_named
+from dani_model.explain.prediction import Prediction, predict
+from dani_model.explain.sources import sources
+from dani_model.inference.generation import generate
+from dani_model.inference.sampling import Sampling
 from dani_model.lessons.measures.registry import measure
 from dani_model.messages import DaniError
-from dani_model.sampling import Sampling
+from dani_model.tokenizers.vocabulary import CONTROL_TOKENS, START
 from dani_model.training.run import Run
-from dani_model.vocabulary import CONTROL_TOKENS, START
 
 
 def prediction_of(run: Run, question: str, token: int, word: str = "") -> Prediction:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from dani_model.arrays import Floats, Ints
-from dani_model.networks.batch import Batch
+from dani_model.data.sequences import Batch
 from dani_model.networks.protocol import Anatomy, Feature, Network
 from dani_model.networks.transformer.block import inverse_size
 from dani_model.networks.transformer.packing import Packing

@@ -5,13 +5,13 @@ from dataclasses import replace
 import numpy as np
 
 from dani_model.arrays import Floats, Ints, Ragged
-from dani_model.networks.batch import Batch
+from dani_model.data.sequences import Batch
 from dani_model.networks.protocol import Network
 from dani_model.networks.transformer.attention import Cache
 from dani_model.networks.transformer.embedding import embed, reply_position, token_vectors
 from dani_model.networks.transformer.packing import Group, pack
 from dani_model.networks.transformer.stack import run_stack
-from dani_model.vocabulary import END
+from dani_model.tokenizers.vocabulary import END
 
 
 class CachedDecoder:

@@ -8,8 +8,8 @@ from dataclasses import replace
 import numpy as np
 
 from dani_model.arrays import Ragged
-from dani_model.networks.batch import Batch
-from dani_model.vocabulary import UNKNOWN
+from dani_model.data.sequences import Batch
+from dani_model.tokenizers.vocabulary import UNKNOWN
 
 
 def with_distractors(batch: Batch, most: int, rng: np.random.Generator) -> Batch:

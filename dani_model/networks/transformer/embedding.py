@@ -6,13 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from dani_model.arrays import Floats, Ints
-from dani_model.networks.batch import Batch
+from dani_model.data.sequences import Batch
 from dani_model.networks.layers import Gradients, add_rows, used_rows
 from dani_model.networks.protocol import Network
 from dani_model.networks.transformer.block import normalise
 from dani_model.networks.transformer.packing import Packing
 from dani_model.networks.transformer.spelling import pieces, preceding
-from dani_model.vocabulary import UNKNOWN
+from dani_model.tokenizers.vocabulary import UNKNOWN
 
 PLACES = 64  # learnt position vectors, for the question and again for the reply; later places go round again
 PIECE_GAIN = 10.0  # a piece is met seldom, so each step has to move it further

@@ -5,7 +5,7 @@ from typing import Self
 import numpy as np
 
 from dani_model.arrays import Floats
-from dani_model.networks.batch import Batch
+from dani_model.data.sequences import Batch
 from dani_model.networks.layers import Gradients, add_rows
 from dani_model.networks.protocol import Decoder, Forward, Network
 from dani_model.networks.transformer.anatomy import lay_open, strengths, writes
@@ -17,7 +17,7 @@ from dani_model.networks.transformer.packing import pack
 from dani_model.networks.transformer.spelling import spellings
 from dani_model.networks.transformer.stack import run_stack, weight_name
 from dani_model.settings import Settings
-from dani_model.vocabulary import Vocabulary
+from dani_model.tokenizers.vocabulary import Vocabulary
 
 # Pieces start at zero, so one that training never met says nothing.
 SPREADS = {"embedding": 0.2, "position": 0.3, "pieces": 0, "merge": 0.02, "contract": 0.02, "output": 0.05, "bias": 0}

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from dani_model.arrays import Floats, Ints
-from dani_model.networks.batch import Batch
+from dani_model.data.sequences import Batch
 
 
 @dataclass(frozen=True)

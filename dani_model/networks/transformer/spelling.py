@@ -9,10 +9,10 @@ from functools import lru_cache
 import numpy as np
 
 from dani_model.arrays import Floats, Ints, Ragged
-from dani_model.networks.batch import Batch
+from dani_model.data.sequences import Batch
 from dani_model.settings import Settings
 from dani_model.text import fold
-from dani_model.vocabulary import CONTROL_TOKENS, START, Vocabulary
+from dani_model.tokenizers.vocabulary import CONTROL_TOKENS, START, Vocabulary
 
 LONGEST_WORD = 30  # letters; the rest of a longer word adds no n-grams
 PAIR_SHARE = 0.6  # pairs carry order and negation, but a new phrasing seldom repeats one

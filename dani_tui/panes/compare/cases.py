@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from dani_model.comparison import Contest, Outcome
+from dani_model.evaluation.comparison import Contest, Outcome
 from dani_model.messages import Note
 from dani_tui.drawing.ink import ink
 from dani_tui.drawing.layout import cell, line, note, tabs

@@ -6,8 +6,8 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from dani_model.messages import Note
+from dani_model.storage.twins import Change
 from dani_model.training.run import Run
-from dani_model.twins import Change
 from dani_tui.drawing.ink import ink
 from dani_tui.drawing.layout import line, note, pick, row, wrap
 from dani_tui.drawing.rows import moved

@@ -1,6 +1,6 @@
 """One question put to both models, and what their order of words changes."""
 
-from dani_model.chat import suggestions
+from dani_model.inference.chat import suggestions
 from dani_model.messages import Note
 from dani_tui.drawing.ink import ink
 from dani_tui.drawing.layout import note, pick

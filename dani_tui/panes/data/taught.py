@@ -2,7 +2,7 @@
 
 from rich.text import Text
 
-from dani_model.corpus.exchange import Exchange
+from dani_model.data.examples import Exchange
 from dani_model.messages import DaniError, Note
 from dani_model.storage.taught import Taught
 from dani_tui.actions.talking import teaching_form

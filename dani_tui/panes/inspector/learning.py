@@ -1,6 +1,6 @@
 """The tab that takes one learning step."""
 
-from dani_model.insight.learning import LearningStep, learning_step
+from dani_model.explain.gradient_step import LearningStep, learning_step
 from dani_model.messages import Note
 from dani_tui.panes.inspector.tab import Tab, waiting
 from dani_tui.state.background import Background, Result

@@ -1,6 +1,6 @@
 """The tabs that follow a score from its inputs."""
 
-from dani_model.insight.removal import WordEffect, word_effects
+from dani_model.explain.removal import WordEffect, word_effects
 from dani_model.messages import Note
 from dani_tui.panes.inspector.tab import Tab, waiting
 from dani_tui.state.background import Background, Result

@@ -1,7 +1,7 @@
 """The tab that traces a token to the training data, and proves it."""
 
-from dani_model.insight.provenance import Provenance, provenance
-from dani_model.insight.sources import Influence, Proof, prove, sources
+from dani_model.explain.provenance import Provenance, provenance
+from dani_model.explain.sources import Influence, Proof, prove, sources
 from dani_model.messages import Note
 from dani_tui.drawing.ink import ink
 from dani_tui.drawing.layout import Lines, line, note, pick, wrap

@@ -1,6 +1,6 @@
 """The tabs in which a unit can be examined and silenced."""
 
-from dani_model.insight.units import UnitCard, unit_card
+from dani_model.explain.units import UnitCard, unit_card
 from dani_model.messages import Note
 from dani_tui.panes.inspector.tab import Tab
 from dani_tui.state.background import Background

@@ -1,7 +1,7 @@
 """The replies that it got wrong, each a key away from the inspector."""
 
+from dani_model.evaluation import Failure
 from dani_model.messages import DaniError, Note
-from dani_model.report import Failure
 from dani_tui.drawing.ink import ink
 from dani_tui.drawing.layout import note, spread, wrap
 from dani_tui.panes.report.grading import Graded, Grading

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from dani_model.report import Report, SplitReport, report
+from dani_model.evaluation import Report, SplitReport, report
 from dani_model.training.run import Run
 from dani_tui.state.background import Background, Post, Result
 from dani_tui.state.session import Session

@@ -3,14 +3,14 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from dani_model.corpus.exchange import Exchange
+from dani_model.data.examples import Exchange
 from dani_model.networks.classic import EMPTY, Classic
 from dani_model.networks.layers import dense
 from dani_model.networks.loss import loss_and_gradients
 from dani_model.settings import Settings
-from dani_model.tokenizer import Tokenizer
+from dani_model.tokenizers.vocabulary import Vocabulary, tokenize
+from dani_model.tokenizers.words import Tokenizer
 from dani_model.training.examples import encode
-from dani_model.vocabulary import Vocabulary, tokenize
 
 EXCHANGES = (Exchange("el gato ve el pez", "el gato come y come."), Exchange("hola", "Hola."), Exchange("", "Di."))
 VOCABULARY, _ = Vocabulary(Tokenizer()).extended(tokenize(Tokenizer(), EXCHANGES))

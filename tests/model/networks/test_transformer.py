@@ -5,20 +5,20 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from dani_model.corpus.corpus import Corpus
-from dani_model.corpus.exchange import Exchange
-from dani_model.generation import greedy_replies
-from dani_model.networks.batch import Batch
+from dani_model.data.corpus import Corpus
+from dani_model.data.examples import Exchange
+from dani_model.data.sequences import Batch
+from dani_model.inference.generation import greedy_replies
 from dani_model.networks.layers import dense
 from dani_model.networks.loss import loss_and_gradients
 from dani_model.networks.transformer import Transformer
 from dani_model.networks.transformer.embedding import PLACES
 from dani_model.settings import Settings
-from dani_model.tokenizer import Tokenizer
+from dani_model.tokenizers.vocabulary import START, Vocabulary, tokenize
+from dani_model.tokenizers.words import Tokenizer
 from dani_model.training.examples import encode
 from dani_model.training.run import new_run
 from dani_model.training.trainer import Trainer, finish
-from dani_model.vocabulary import START, Vocabulary, tokenize
 
 EXCHANGES = (
     Exchange("el gato persigue al perro", "Huye el perro."),

@@ -8,10 +8,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from dani_model.corpus.corpus import Corpus
-from dani_model.corpus.exchange import Exchange
-from dani_model.corpus.source import Source
-from dani_model.generation import generate
+from dani_model.data.corpus import Corpus
+from dani_model.data.examples import Exchange
+from dani_model.data.source import Source
+from dani_model.inference.generation import generate
 from dani_model.messages import DaniError, Note
 from dani_model.storage.model_file import is_model, load_run, save_run, share_run
 from dani_model.text import clean
@@ -62,7 +62,7 @@ def test_a_run_comes_back_whole(any_run, tmp_path):
 def test_any_text_survives_a_model_file(tmp_path_factory, exchanges, tokens):
     path, note = (
         tmp_path_factory.getbasetemp() / "any.npz",
-        Note("{a}: {b:,}", a=Note("{c}", c=exchanges[0][0]), b=1000),
+        Note("{a}: {b:,}", a=Note("{c}", c=exchanges[0].question), b=1000),
     )
     saved = new_run(Corpus("x", tuple(exchanges), notes=(note,)), {"tokens": tokens})
     save_run(saved, path)

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from dani_model.corpus.exchange import Exchange
+from dani_model.data.examples import Exchange
 from dani_model.messages import DaniError
 from dani_model.storage.taught import MOST_TAUGHT, TaughtFile, as_lines, teachable
 from tests.fuzzing import damaged, opens, use_taught

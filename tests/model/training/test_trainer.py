@@ -4,9 +4,9 @@ import weakref
 import numpy as np
 import pytest
 
-from dani_model.corpus.corpus import Corpus
-from dani_model.corpus.exchange import Exchange
-from dani_model.generation import generate
+from dani_model.data.corpus import Corpus
+from dani_model.data.examples import Exchange
+from dani_model.inference.generation import generate
 from dani_model.messages import DaniError
 from dani_model.storage.model_file import load_run, save_run
 from dani_model.training import snapshots

@@ -39,4 +39,4 @@ def small_bundle(tmp_path, monkeypatch, pets_file):
     (folder / "train.jsonl").write_bytes(pets_file.read_bytes())
     for name, exchanges in (("validation", HELD_OUT[::2]), ("test", HELD_OUT[1::2])):
         (folder / f"{name}.jsonl").write_text(as_lines(exchanges), encoding="utf-8")
-    monkeypatch.setattr("dani_model.corpus.source.BUNDLED", folder)
+    monkeypatch.setattr("dani_model.data.source.BUNDLED", folder)

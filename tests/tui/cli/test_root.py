@@ -28,7 +28,7 @@ def test_every_command_has_help(command):
 
 
 def test_data_shows_a_file_as_it_was_read(pets_file):
-    assert dani("data", pets_file, "--json").lines == [exchange._asdict() for exchange in PETS]
+    assert dani("data", pets_file, "--json").lines == [exchange.as_json() for exchange in PETS]
     assert "Skipped" in dani("data", pets_file, "--max-words", 8).err
 
 

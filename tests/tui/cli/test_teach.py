@@ -1,6 +1,6 @@
 from pathlib import Path
 
-from dani_model.library import library_for
+from dani_model.storage.library import library_for
 from tests.command import dani
 from tests.pets import HELD_OUT, PETS
 
@@ -32,14 +32,14 @@ def test_exchanges_are_removed_by_number_exported_and_attached(pets, exam):
     with Path("mine.jsonl").open("a") as file:
         file.write('{"question": "a", "answer": ""}\n')
     attached = dani("taught", "attach", "mine.jsonl", "--data", exam, "--json")
-    assert attached.lines == [PETS[0]._asdict(), PETS[2]._asdict()] and "Skipped 1" in attached.err
+    assert attached.lines == [PETS[0].as_json(), PETS[2]._asdict()] and "Skipped 1" in attached.err
 
 
 def test_after_the_data_moves_it_says_how_to_get_the_taught_exchanges_back(pets):
     library_for(pets[1]).teach(PETS[0])
     moved = ("--data", pets[1].rename("moved.jsonl"))
     assert "dani taught attach" in dani("taught", *moved).err
-    assert dani("taught", "attach", *moved, "--json").lines == [PETS[0]._asdict()]
+    assert dani("taught", "attach", *moved, "--json").lines == [PETS[0].as_json()]
 
 
 def test_editing_opens_the_file_in_the_users_editor(pets, monkeypatch):

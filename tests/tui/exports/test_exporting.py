@@ -2,7 +2,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from dani_model.library import library_for
+from dani_model.storage.library import library_for
 from dani_model.storage.model_file import save_run
 from dani_tui.cli import main
 from tests.pets import PETS, QUICK

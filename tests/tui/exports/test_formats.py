@@ -13,10 +13,10 @@ from markdown_it import MarkdownIt
 from rich.segment import Segment
 from rich.style import Style
 
-from dani_model.corpus.corpus import Corpus
-from dani_model.corpus.exchange import Exchange
-from dani_model.generation import generate
-from dani_model.report import Failure, report
+from dani_model.data.corpus import Corpus
+from dani_model.data.examples import Exchange
+from dani_model.evaluation import Failure, report
+from dani_model.inference.generation import generate
 from dani_model.text import clean
 from dani_model.training.run import new_run
 from dani_model.training.trainer import Trainer, finish

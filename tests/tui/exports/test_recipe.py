@@ -8,9 +8,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dani_model.corpus.exchange import Exchange
-from dani_model.corpus.source import Source
-from dani_model.library import library_for
+from dani_model.data.examples import Exchange
+from dani_model.data.source import Source
+from dani_model.storage.library import library_for
 from dani_model.training.trainer import Trainer, finish
 from dani_tui.cli import main
 from dani_tui.exports.recipe import recipe

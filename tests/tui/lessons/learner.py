@@ -4,7 +4,7 @@ from contextlib import asynccontextmanager
 
 from textual.widgets import Input
 
-from dani_model.library import library_for
+from dani_model.storage.library import library_for
 from dani_tui.actions import ACTIONS
 from dani_tui.actions.talking import TEMPERATURES
 from dani_tui.panes.inspector import TABS

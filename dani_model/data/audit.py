@@ -1,0 +1,65 @@
+"""What is wrong with a corpus, row by row."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from dani_model.data.corpus import Corpus
+from dani_model.tokenizers.words import question_key
+
+Kind = Literal["duplicate", "conflict", "leak"]
+
+
+class Place(NamedTuple):
+    split: str
+    row: int  # in corpus.exchanges for "train"; otherwise in corpus.validation or corpus.test
+
+
+Group = tuple[Place, ...]
+
+
+@dataclass(frozen=True)
+class Audit:
+    """Each group holds the rows that share one fault. Questions are compared as the network sees them."""
+
+    duplicates: tuple[Group, ...]  # the same question and answer, more than once in one split
+    conflicts: tuple[Group, ...]  # one question with different answers, in any splits
+    leaks: tuple[Group, ...]  # a training question that is held out too; for plain text, a line
+
+    @cached_property
+    def flags(self) -> dict[Place, tuple[Kind, ...]]:
+        """The faults of each row that has any."""
+        kinds: dict[Kind, tuple[Group, ...]] = {
+            "duplicate": self.duplicates,
+            "conflict": self.conflicts,
+            "leak": self.leaks,
+        }
+        flags: dict[Place, tuple[Kind, ...]] = {}
+        for kind, groups in kinds.items():
+            for place in (place for group in groups for place in group):
+                flags[place] = (*flags.get(place, ()), kind)
+        return flags
+
+
+def audit(corpus: Corpus) -> Audit:
+    """Teaching has settled some rows, and they are left out: those overruled, and those no longer held out."""
+    alike: dict[tuple[str, str], list[tuple[Place, str]]] = defaultdict(list)
+    for split, exchanges in (("train", corpus.exchanges), ("validation", corpus.validation), ("test", corpus.test)):
+        for row, (question, answer) in enumerate(exchanges):
+            key = question_key(question)
+            if not (row in corpus.overruled if split == "train" else key in corpus.taught_answers):
+                alike[key, "" if question else answer].append((Place(split, row), answer))
+
+    duplicates, conflicts, leaks = [], [], []
+    for rows in (rows for rows in alike.values() if len(rows) > 1):
+        group = tuple(place for place, _ in rows)
+        copies = defaultdict(list)
+        for place, answer in rows:
+            copies[place.split, answer].append(place)
+        duplicates += [tuple(places) for places in copies.values() if len(places) > 1]
+        if len({answer for _, answer in rows}) > 1:
+            conflicts.append(group)
+        if group[0].split == "train" != group[-1].split:
+            leaks.append(group)
+    return Audit(tuple(duplicates), tuple(conflicts), tuple(leaks))

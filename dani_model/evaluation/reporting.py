@@ -1,0 +1,137 @@
+"""Scoring the network and the two baselines on every split."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from random import Random
+
+import numpy as np
+
+from dani_model.data.corpus import SPLITS, Corpus
+from dani_model.data.examples import Exchange
+from dani_model.data.sequences import Batch
+from dani_model.evaluation.baselines import Baselines
+from dani_model.evaluation.calibration import calibrate
+from dani_model.evaluation.card import Report, SplitReport
+from dani_model.evaluation.curve import read_curve
+from dani_model.evaluation.figures import figures, first_tokens
+from dani_model.evaluation.network_scores import failures, score
+from dani_model.messages import DaniError, Note
+from dani_model.tokenizers.words import question_key
+from dani_model.training.examples import encode, encode_corpus
+from dani_model.training.machine import one_thread
+from dani_model.training.run import Run
+from dani_model.training.snapshots import Snapshot
+
+MOST_TRAIN_TOKENS = 80_000  # past this, the training split is sampled
+SAMPLED_TOKENS = 20_000
+PREPARING = 0.1  # the share of the progress given to each of the three steps before any scoring
+
+
+def report(run: Run, test: Sequence[Exchange] | None = None, progress: Callable[[float], None] | None = None) -> Report:
+    """`test` replaces the corpus's test split. `progress` is told the share done, often, and may raise to cancel."""
+    snapshot = run.snapshot
+    corpus = snapshot.corpus if test is None else replace(snapshot.corpus, test=tuple(test))
+    if corpus.test and corpus.is_text and any(question for question, _ in corpus.test):
+        raise DaniError("This model learnt from plain text, so test it on plain text, without questions.")
+    splits = {name: exchanges for name in SPLITS if (exchanges := corpus.split(name))}
+    with one_thread(), np.errstate(all="ignore"):
+        scorer = _Scorer(snapshot, splits, progress or (lambda _: None))
+        scored = {name: scorer.split(name) for name in splits}
+    missing = {name: _why_missing(corpus, name) for name in SPLITS if name not in splits}
+    notes = tuple(note for split in scored.values() for note in _cautions(split))
+    return Report(snapshot.settings.model, snapshot.step, snapshot.epoch, scored, missing, read_curve(run), notes)
+
+
+class _Scorer:
+    def __init__(
+        self, snapshot: Snapshot, splits: dict[str, tuple[Exchange, ...]], progress: Callable[[float], None]
+    ) -> None:
+        self._snapshot, self._splits, self._progress = snapshot, splits, progress
+        self._prepared, self._done, self._total = 0.0, 0, 1
+        corpus, vocabulary, context = snapshot.corpus, snapshot.vocabulary, snapshot.settings.context
+        self._advance(0)
+        train, rows = splits["train"], np.arange(len(corpus.exchanges))
+        examples = encode_corpus(corpus, vocabulary, context).take(np.delete(rows, list(corpus.overruled)))
+        self._step_prepared()
+        keys = [question_key(question) for question, _ in train]
+        self._questions, self._replies = set(keys), {answer for _, answer in train}
+        self._step_prepared()
+        self._baselines = Baselines(snapshot, train, keys, examples, self._advance)
+        self._step_prepared()
+        sample = _sample(examples, keys, snapshot.settings.seed)
+        self._scored = {
+            name: (each, encode(each, vocabulary, context)) for name, each in splits.items() if name != "train"
+        }
+        self._scored["train"] = tuple(train[row] for row in sample), examples.take(np.array(sample))
+        self._total = 3 * sum(len(batch) for _, batch in self._scored.values())  # forced, answered, looked up
+
+    def split(self, name: str) -> SplitReport:
+        exchanges, batch = self._scored[name]
+        is_text, held_out = self._snapshot.corpus.is_text, name != "train"
+        keys = [question_key(question) for question, _ in exchanges]
+        scores = score(self._snapshot, exchanges, batch, self._advance)
+        forced, first = scores.forced, first_tokens(scores.forced)
+        unsayable = float((~forced.sayable).sum() / max(1, len(forced.sayable) - len(batch)))
+        strangers = float((batch.questions.ids < 0).sum() / max(1, len(batch.questions.ids)))
+        return SplitReport(
+            name=name,
+            exchanges=len(self._splits[name]),
+            scored=len(exchanges),
+            tokens=len(forced.right),
+            network=figures(forced, scores.right),
+            word_counting=self._baselines.word_counting(keys, batch),
+            nearest_question=self._baselines.nearest_question(exchanges, keys),
+            unknown_words=unsayable if is_text else strangers,
+            unknown_reply_tokens=unsayable,
+            seen_questions=None if is_text else sum(key in self._questions for key in keys) / len(keys),
+            seen_replies=sum(answer in self._replies for _, answer in exchanges) / len(exchanges),
+            calibration=calibrate(forced.confidence, forced.right) if held_out else None,
+            first_token_calibration=(
+                calibrate(forced.confidence[first], forced.right[first]) if held_out and not is_text else None
+            ),
+            failures=failures(self._snapshot, scores) if held_out or len(self._splits) == 1 else (),
+        )
+
+    def _step_prepared(self) -> None:
+        self._prepared += PREPARING
+        self._advance(0)
+
+    def _advance(self, exchanges: int) -> None:
+        self._done += exchanges
+        self._progress(1 - (1 - self._prepared) * (1 - self._done / self._total))
+
+
+def _sample(examples: Batch, keys: list[str], seed: int) -> list[int]:
+    """The training rows to score. A question's rows go together, since any of their answers is right."""
+    sizes = examples.questions.lengths + examples.replies.lengths
+    if sizes.sum() <= MOST_TRAIN_TOKENS:
+        return list(range(len(keys)))
+    rng = Random(seed)
+    draws = {key: rng.random() for key in keys}
+    order = np.argsort([draws[key] if key else rng.random() for key in keys], kind="stable")
+    return sorted(order[: np.searchsorted(sizes[order].cumsum(), SAMPLED_TOKENS) + 1].tolist())
+
+
+def _why_missing(corpus: Corpus, name: str) -> Note:
+    if getattr(corpus, name):
+        return Note("Every question of this split has been taught, so none is held out any more.")
+    if name == "validation":
+        return Note("There is no validation split. Give one with --validation, or add more examples.")
+    return Note("There is no test split. Give one with --test.")
+
+
+def _cautions(split: SplitReport) -> list[Note]:
+    if split.scored < split.exchanges:
+        return [
+            Note(
+                "The training figures come from a random sample of {scored:,} of its {total:,} examples.",
+                scored=split.scored,
+                total=split.exchanges,
+            )
+        ]
+    seen = round(split.scored * (split.seen_replies if split.seen_questions is None else split.seen_questions))
+    if seen and split.name == "test":
+        return [Note("Test examples that are also in training, which flatters the score: {count}.", count=seen)]
+    if seen and split.name == "validation":
+        return [Note("Validation examples that are also in training, which flatters the score: {count}.", count=seen)]
+    return []

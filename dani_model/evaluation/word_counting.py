@@ -1,0 +1,92 @@
+"""The word-counting baseline: which token followed the last three in training?
+
+It reads a question and its reply as one text with a mark between them, so a reply's first token follows the question's
+last two words. Witten-Bell smoothing blends the counts after a context h with the odds after the shorter context h′:
+
+    p(token | h) = (count(h, token) + kinds(h) · p(token | h′)) / (count(h) + kinds(h))
+
+where kinds(h) is how many different tokens followed h. Below the empty context, all outputs are equally likely.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from dani_model.arrays import Floats, Ints
+from dani_model.data.sequences import Batch
+from dani_model.networks.loss import Forced
+from dani_model.tokenizers.vocabulary import END, START, UNKNOWN, Vocabulary
+
+LOOK_BACK = 3
+
+
+@dataclass(frozen=True)
+class _Counts:
+    """For the contexts of one length."""
+
+    contexts: Ints  # (C,) sorted; each is the place of its shorter context, paired with one more token
+    totals: Ints  # (C,)
+    kinds: Ints  # (C,)
+    pairs: Ints  # (P,) sorted; each is the place of a context, paired with a token that followed it
+    counts: Ints  # (P,)
+    best: Ints  # (C,) the likeliest next token
+    confidence: Floats  # (C,) and its probability
+
+
+class WordCounting:
+    def __init__(self, vocabulary: Vocabulary, train: Batch) -> None:
+        self._vocabulary, self._levels = vocabulary, []
+        size, uniform = len(vocabulary), 1 / len(vocabulary.outputs)
+        sayable = vocabulary.columns[train.replies.ids] >= 0
+        targets = train.replies.ids[sayable]
+        places, odds = np.zeros(len(targets), np.intp), np.full(len(targets), uniform)
+        best, confidence = np.array([END]), np.array([uniform])
+        for earlier in _histories(train)[:, sayable]:
+            contexts, places = np.unique(places * size + earlier, return_inverse=True)
+            pairs, first, which, counts = np.unique_all(places * size + targets)
+            owners, tokens = np.divmod(pairs, size)
+            totals, kinds = np.bincount(places), np.bincount(owners)
+            smoothed = (counts + kinds[owners] * odds[first]) / (totals + kinds)[owners]
+            odds = smoothed[which]
+            # The likeliest token either followed this context, or is the likeliest after the shorter one.
+            top = np.lexsort((-smoothed, owners))[np.searchsorted(owners, np.arange(len(contexts)))]
+            inherited = confidence[contexts // size] * kinds / (totals + kinds)
+            best = np.where(smoothed[top] >= inherited, tokens[top], best[contexts // size])
+            confidence = np.maximum(smoothed[top], inherited)
+            self._levels.append(_Counts(contexts, totals, kinds, pairs, counts, best, confidence))
+
+    def teacher_force(self, batch: Batch) -> Forced:
+        targets, size = batch.replies.ids, len(self._vocabulary)
+        odds = np.full(len(targets), 1 / len(self._vocabulary.outputs))
+        best, confidence = np.full(len(targets), END), odds
+        places: Ints = np.zeros(len(targets), np.intp)
+        seen = np.ones(len(targets), bool)
+        for level, earlier in zip(self._levels, _histories(batch), strict=True):
+            places, found = _find(level.contexts, places * size + earlier)
+            seen &= found
+            pairs, followed = _find(level.pairs, places * size + targets)
+            totals, kinds = level.totals[places], level.kinds[places]
+            odds = np.where(seen, (followed * level.counts[pairs] + kinds * odds) / (totals + kinds), odds)
+            best = np.where(seen, level.best[places], best)
+            confidence = np.where(seen, level.confidence[places], confidence)
+        sayable = self._vocabulary.columns[targets] >= 0
+        return Forced(sayable, np.where(sayable, -np.log(odds), 0), best == targets, confidence, batch.replies.owners())
+
+
+def _histories(batch: Batch) -> Ints:
+    """(1 + LOOK_BACK, N) row k holds the id k places before each reply token. Row 0 is blank: the empty context."""
+    questions, replies = batch.questions, batch.replies
+    owners, places = replies.owners(), replies.places()
+    words = np.append(np.where(questions.ids < 0, UNKNOWN, questions.ids), START)
+    starts, lengths = questions.starts[owners], questions.lengths[owners]
+    rows = [np.full(len(owners), START)]
+    for back in range(1, LOOK_BACK + 1):
+        beyond = back - places - 1  # 0 is the mark, 1 the question's last word
+        asked = words[np.where((beyond > 0) & (beyond <= lengths), starts + lengths - beyond, -1)]
+        rows.append(np.where(beyond < 0, np.roll(replies.ids, back), asked))
+    return np.stack(rows)
+
+
+def _find(known: Ints, wanted: Ints) -> tuple[Ints, np.ndarray]:
+    places = np.minimum(np.searchsorted(known, wanted), len(known) - 1)
+    return places, known[places] == wanted

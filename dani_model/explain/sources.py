@@ -1,0 +1,109 @@
+"""The training exchanges that most taught a token, and the retraining that tests the claim."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from dani_model.arrays import Floats, Ints
+from dani_model.data.examples import Exchange
+from dani_model.data.sequences import Batch
+from dani_model.explain.prediction import Prediction, probability_then
+from dani_model.messages import DaniError
+from dani_model.networks.layers import dense, softmax
+from dani_model.networks.protocol import Network
+from dani_model.tokenizers.vocabulary import END
+from dani_model.training.learner import replay
+from dani_model.training.machine import one_thread
+
+CANDIDATE_TOKENS = 12_000
+NUDGE = 0.002
+
+
+@dataclass(frozen=True)
+class Influence:
+    row: int
+    exchange: Exchange
+    influence: float  # how far learning it moves the token, where 1 is as far as learning this very prediction would
+
+
+def sources(prediction: Prediction, count: int = 10) -> list[Influence]:
+    """Ranks the exchanges whose reply has the token by how alike their gradient is to this prediction's.
+
+    The likeness is a dot product over every weight. It takes no gradient per exchange: nudge the weights along this
+    prediction's gradient, and see how far the same token's margin moves in each of them.
+    """
+    snapshot, column = prediction.snapshot, prediction.column
+    network, rows = snapshot.network, _candidates(prediction)
+    if not len(rows) or len(snapshot.vocabulary.outputs) < 2:
+        return []
+    forward = network.forward(prediction.context)
+    d_logits = np.zeros_like(forward.logits)
+    others = np.arange(d_logits.shape[1]) != column
+    d_logits[-1, others], d_logits[-1, column] = -softmax(forward.logits[-1, others]), 1
+    gradients = {name: dense(each, network.weights[name]) for name, each in forward.backward(d_logits).items()}
+    length = float(np.sqrt(sum(np.vdot(each, each) for each in gradients.values())))
+    moved = {name: network.weights[name] + each * (NUDGE / length) for name, each in gradients.items()}
+    nudged = replace(network, weights=network.weights | moved)
+
+    candidates = snapshot.examples.take(rows)
+    influences = (_margins(nudged, candidates, column) - _margins(network, candidates, column)) / (NUDGE * length)
+    best = np.argsort(-influences, kind="stable")[:count]
+    return [Influence(int(rows[i]), snapshot.corpus.exchanges[rows[i]], float(influences[i])) for i in best]
+
+
+def _candidates(prediction: Prediction) -> Ints:
+    """Rows whose reply has the token. Of too many, those with the same token before it and the closest questions."""
+    snapshot, context = prediction.snapshot, prediction.context
+    examples, replies = snapshot.examples, snapshot.examples.replies
+    places = np.flatnonzero(replies.ids == snapshot.vocabulary.outputs[prediction.column])
+    owners = replies.owners()[places]
+    previous = context.replies.ids[-2] if prediction.index else END
+    promise = examples.closeness(context.questions.ids)
+    promise[owners[replies.ids[places - 1] == previous]] += 1
+    rows = np.setdiff1d(owners, list(snapshot.corpus.overruled)).astype(np.intp)
+    rows = rows[np.argsort(-promise[rows], kind="stable")]
+    fitting = np.searchsorted((examples.questions.lengths + replies.lengths)[rows].cumsum(), CANDIDATE_TOKENS)
+    return rows[: max(10, int(fitting))]
+
+
+def _margins(network: Network, batch: Batch, column: int) -> Floats:
+    """(B,) the token's log-odds where each row says it, on average. Unlike the loss, they move even when sure."""
+    margins = np.zeros(len(batch))
+    for rows, chunk in batch.chunks():
+        said = chunk.replies.ids == network.vocabulary.outputs[column]
+        logits, owners = network.forward(chunk).logits[said], chunk.replies.owners()[said]
+        others = np.delete(logits, column, axis=1)
+        odds = logits[:, column] - others.max(axis=1) + np.log(softmax(others).max(axis=1))
+        margins[rows] = np.bincount(owners, odds) / np.bincount(owners)
+    return margins
+
+
+@dataclass(frozen=True)
+class Proof:
+    """The token's probability at the same step of three runs."""
+
+    removed: int
+    original: float
+    without_sources: float
+    without_random: float
+
+
+def prove(prediction: Prediction, rows: Sequence[int], progress: Callable[[float], None] = lambda _: None) -> Proof:
+    """Trains twice more, the same in every way but one: first these rows get no weight, then as many random others."""
+    snapshot = prediction.snapshot
+    if snapshot.step == 0:
+        raise DaniError("This model is untrained, so no exchange has taught it anything yet.")
+    others = np.setdiff1d(np.arange(len(snapshot.corpus.exchanges)), rows)
+    if not 0 < len(rows) <= len(others):
+        raise DaniError("The proof needs sources to remove, and as many other exchanges for the control.")
+    control = np.random.default_rng((snapshot.settings.seed, *rows)).choice(others, len(rows), replace=False)
+    probabilities = []
+    for done, ignored in enumerate((list(rows), control.tolist())):
+        learner = replay(snapshot, ignored)
+        with one_thread(), np.errstate(all="ignore"):
+            while learner.step < snapshot.step:
+                learner.learn()
+                progress((done + learner.step / snapshot.step) / 2)
+        probabilities.append(probability_then(learner.snapshot().silencing(prediction.reply.silenced), prediction))
+    return Proof(len(rows), prediction.probability, *probabilities)

@@ -1,0 +1,85 @@
+"""Answering a user: the network's reply, the catalog's if it has one, and whether the question is familiar."""
+
+import tomllib
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from random import Random
+from typing import Any
+
+from dani_model.data.corpus import Corpus
+from dani_model.data.familiarity import Familiarity, assess
+from dani_model.data.resources import DATA
+from dani_model.inference.generation import Reply, generate
+from dani_model.inference.sampling import GREEDY, Sampling
+from dani_model.tokenizers.vocabulary import END
+from dani_model.tokenizers.words import question_key
+from dani_model.training.snapshots import Snapshot
+
+
+@dataclass(frozen=True)
+class Answer:
+    reply: Reply  # what the network said, or would have said
+    catalog: str | None
+    familiarity: Familiarity
+
+    @property
+    def text(self) -> str:
+        return self.reply.text if self.catalog is None else self.catalog
+
+    @property
+    def source(self) -> str:
+        return "network" if self.catalog is None else "catalog"
+
+    @property
+    def familiar(self) -> bool:
+        return self.catalog is not None or self.familiarity.familiar
+
+    def as_json(self) -> dict[str, Any]:
+        tokens = self.reply.tokens if self.catalog is None else ()
+        return {
+            "question": self.reply.question,
+            "reply": self.text,
+            "source": self.source,
+            "familiar": self.familiar,
+            "nearest": [exchange.question for exchange in self.familiarity.nearest],
+            "unknown_words": self.reply.unknown_words,
+            "cut": self.reply.cut,
+            "tokens": [{"text": each.text, "probability": each.probability, "end": each.id == END} for each in tokens],
+        }
+
+
+def answer(
+    snapshot: Snapshot,
+    question: str,
+    sampling: Sampling = GREEDY,
+    rng: Random | None = None,
+    *,
+    neural_only: bool = False,
+    silenced: frozenset[int] = frozenset(),
+) -> Answer:
+    reply = generate(snapshot, question, sampling, rng, silenced=silenced)
+    fixed = None if neural_only else catalog_reply(snapshot.corpus, reply.question)
+    return Answer(reply, fixed, assess(snapshot.corpus, reply.question))
+
+
+def catalog_reply(corpus: Corpus, question: str) -> str | None:
+    """Only the bundled corpus has a catalog, and a taught answer wins over it."""
+    key = question_key(question)
+    return _catalog().get(key) if corpus.bundled and key not in corpus.taught_answers else None
+
+
+@cache
+def _catalog() -> dict[str, str]:
+    entries = tomllib.loads((DATA / "catalog.toml").read_text(encoding="utf-8"))["entry"]
+    return {question_key(question): entry["reply"] for entry in entries for question in entry["questions"]}
+
+
+@lru_cache(maxsize=4)
+def suggestions(corpus: Corpus) -> list[str]:
+    """Things worth typing: for a user's own data, some of its questions, or the beginnings of its text."""
+    if corpus.bundled:
+        return (DATA / "suggestions.txt").read_text(encoding="utf-8").splitlines()
+    sample = corpus.train[:: -(-len(corpus.train) // 12)]
+    if corpus.is_text:
+        return [" ".join(text.split()[:3]) if " " in text else text[:2] for _, text in sample]
+    return [question for question, _ in sample if question] or [""]

@@ -1,0 +1,76 @@
+import pytest
+
+from dani_model.data.corpus import Corpus
+from dani_model.data.examples import Exchange
+from dani_model.explain.prediction import predict
+from dani_model.explain.provenance import provenance
+from dani_model.explain.sources import prove, sources
+from dani_model.inference.generation import generate, score_reply
+from dani_model.messages import DaniError
+from dani_model.training.learner import replay
+from dani_model.training.run import new_run
+from dani_model.training.trainer import Trainer, finish
+from tests.pets import PETS
+
+CAT = "¿Qué sonido hace el gato?"
+
+
+def about(snapshot, question, index):
+    return predict(snapshot, generate(snapshot, question), index)
+
+
+@pytest.mark.parametrize(
+    ("text", "kind", "pieces"),
+    [
+        ("El gato hace miau.", "copied", ["El gato hace miau."]),
+        ("El gato hace guau.", "stitched", ["El gato hace", "hace guau."]),
+        ("miau carne pato El jirafa", "new", []),
+    ],
+)
+def test_a_reply_is_copied_stitched_or_new(classic_run, text, kind, pieces):
+    found = provenance(classic_run.snapshot, score_reply(classic_run.snapshot, CAT, text))
+    assert (found.kind, [piece.text for piece in found.pieces]) == (kind, pieces)
+    assert all(piece.text in piece.exchange.answer for piece in found.pieces)
+
+
+def test_the_sources_of_a_token_are_the_exchanges_most_like_it(any_run):
+    ranked = sources(about(any_run.snapshot, CAT, 2))
+    assert ranked[0].exchange.answer == "El gato hace miau."
+    assert all("hace" in each.exchange.answer for each in ranked)
+    assert [each.influence for each in ranked] == sorted((each.influence for each in ranked), reverse=True)
+
+
+def test_the_very_same_context_has_an_influence_of_one(any_run):
+    own = next(each for each in sources(about(any_run.snapshot, CAT, 3)) if each.exchange.question == CAT)
+    assert own.influence == pytest.approx(1, abs=0.1)
+
+
+def test_a_replay_with_nothing_removed_arrives_at_the_same_weights(any_run):
+    moment = any_run.timeline[-5]
+    learner = replay(moment)
+    while learner.step < moment.step:
+        learner.learn()
+    assert all((learner.network.weights[name] == weight).all() for name, weight in moment.network.weights.items())
+
+
+def test_without_its_sources_a_token_is_never_learnt(any_run):
+    prediction, seen = about(any_run.snapshot, CAT, 3), []
+    proof = prove(prediction, [each.row for each in sources(prediction)], seen.append)
+    assert proof.removed == 3
+    assert proof.without_sources < 0.1 < 0.5 < min(proof.original, proof.without_random)
+    assert seen == sorted(seen)
+    assert seen[-1] == 1
+
+
+def test_a_taught_falsehood_is_traced_to_its_lesson(classic_run):
+    trainer, falsehood = Trainer(classic_run), Exchange("ruido del gato salvaje", "El gato hace guau.")
+    trainer.teach((falsehood,))
+    prediction = about(finish(trainer).snapshot, falsehood.question, 3)
+    top = sources(prediction)[0]
+    assert (prediction.text, top.exchange) == ("guau", falsehood)
+    assert prove(prediction, [top.row]).without_sources < 0.1
+
+
+def test_an_untrained_model_has_nothing_to_prove():
+    with pytest.raises(DaniError, match="untrained"):
+        prove(about(new_run(Corpus("pets", PETS), {}).snapshot, CAT, 0), [0])
