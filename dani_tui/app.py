@@ -14,9 +14,9 @@ from dani_model.settings import Choices
 from dani_model.storage.library import Library
 from dani_tui.actions import ACTIONS, resolve
 from dani_tui.drawing.ink import ink
-from dani_tui.screens.main import MainScreen
-from dani_tui.state.conversation import Notice
-from dani_tui.state.session import Session
+from dani_tui.session.chat import Notice
+from dani_tui.session.session import Session
+from dani_tui.shell.main_screen import MainScreen
 from dani_tui.strings import language, say
 from dani_tui.theme import COLOURS, theme_of
 from dani_tui.widgets.sheet import Sheet

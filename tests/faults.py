@@ -16,7 +16,7 @@ from tests.pets import PETS
 SETTINGS = ("--epochs", 30, "--batch", 8, "--optimizer", "adamw", "--rate", 0.02)
 PRELOADED = (
     "dani_tui.cli.root",
-    "dani_tui.cli.runs",
+    "dani_tui.cli.training",
     "dani_model.api",
     "dani_model.data.readers.formats",
     "filelock",

@@ -120,4 +120,4 @@ def attach(app: "DaniApp", origin: str) -> None:
         session.tell(Note("Attached {count} taught exchanges.", count=count))
         session.worker.relearn()
 
-    session.errands.run(lambda: library.attach(typed_path(origin) if origin else None), done)
+    session.tasks.run(lambda: library.attach(typed_path(origin) if origin else None), done)

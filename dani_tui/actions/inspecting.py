@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 from dani_model.explain.gradient_step import column_named
 from dani_model.messages import DaniError, Note
 from dani_tui.actions.registry import action
-from dani_tui.panes.inspector import TABS
-from dani_tui.panes.inspector.sources import SourcesTab
-from dani_tui.panes.inspector.tab import Tab
-from dani_tui.panes.inspector.units import UnitListTab
+from dani_tui.screens.lab.inspector.pane import TABS
+from dani_tui.screens.lab.inspector.sources import SourcesTab
+from dani_tui.screens.lab.inspector.tab import Tab
+from dani_tui.screens.lab.inspector.units import UnitListTab
 from dani_tui.strings import t
 
 if TYPE_CHECKING:
@@ -38,7 +38,7 @@ def next_tab(app: "DaniApp", _: str) -> None:
 
 
 def _branch(app: "DaniApp", token: str, more: int | None) -> None:
-    focus = app.session.focus
+    focus = app.session.selection
     seen = focus.require()
     column = column_named(seen.source.vocabulary, token) if token else focus.rival
     if more is None and column in (None, seen.prediction.column) and seen.prediction.reply.ended:
@@ -60,7 +60,7 @@ def branch_step(app: "DaniApp", token: str) -> None:
 def rival(app: "DaniApp", token: str) -> None:
     from dani_tui.dialogs.form import Field, Form
 
-    focus = app.session.focus
+    focus = app.session.selection
     focus.require()
 
     def choose(text: str) -> None:
@@ -95,9 +95,9 @@ def prove(app: "DaniApp", _: str) -> None:
 
 @action("earlier", Note("Time travel: an earlier moment of training"), commands="earlier antes")
 def earlier(app: "DaniApp", _: str) -> None:
-    app.session.focus.travel(app.session.run, -1)
+    app.session.selection.travel(app.session.run, -1)
 
 
 @action("later", Note("Time travel: a later moment of training"), commands="later después")
 def later(app: "DaniApp", _: str) -> None:
-    app.session.focus.travel(app.session.run, 1)
+    app.session.selection.travel(app.session.run, 1)

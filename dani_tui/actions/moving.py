@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 @action("help", Note("Help for this pane, keys and glossary"), "f1", "help ayuda", Note("help"))
 def show_help(app: "DaniApp", _: str) -> None:
-    from dani_tui.dialogs.help import Help
+    from dani_tui.shell.help import Help
 
     app.push_screen(Help(app.main.pane))
 
@@ -54,8 +54,8 @@ def previous_pane(app: "DaniApp", _: str) -> None:
 def back(app: "DaniApp", _: str) -> None:
     if app.main.page.cancel():
         return
-    if app.session.focus.experimenting:
-        app.session.focus.reset()
+    if app.session.selection.experimenting:
+        app.session.selection.reset()
     else:
         app.main.show_page("lab")
         app.main.lab.reveal(app.main.lab.chat, focus=True)

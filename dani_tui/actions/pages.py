@@ -37,7 +37,7 @@ def compare_networks(app: "DaniApp", _: str) -> None:
 @action("twin", Note("Compare with a twin that differs in one setting"), commands="twin gemelo")
 def twin(app: "DaniApp", argument: str) -> None:
     """`/twin rate 0.1` and `/twin data half` need no form."""
-    from dani_tui.dialogs.twin import typed_change
+    from dani_tui.screens.compare.twin_form import typed_change
 
     change = typed_change(app.session.run.snapshot.settings, argument) if argument else None
     _on(app, "compare", lambda page: page.start(change) if change else page.ask_change("rate"))

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 def ask(question: tuple[str, ...], seed: int | None, **given: Any) -> None:
     gc.set_threshold(100_000)  # imports and a corpus make many objects and no garbage, so collecting only delays
     from dani_model.inference.chat import answer
-    from dani_tui.cli.runs import ready
+    from dani_tui.cli.training import ready
 
     sampling, rng = options.sampling_of(given), Random(seed)
     snapshot = ready(options.library_of(given)).snapshot

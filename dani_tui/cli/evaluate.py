@@ -25,7 +25,7 @@ def run_and_test(given: options.Given) -> tuple["Run", "Exchanges | None"]:
     """The --test file is only scored: it changes no model, and is read first, so that a mistake in it costs no wait."""
     from dani_model.data.source import require_one_kind
     from dani_model.storage.files import full_path, shown
-    from dani_tui.cli.runs import ready
+    from dani_tui.cli.training import ready
 
     if not given["test"]:
         run = ready(options.library_of(given))
@@ -50,6 +50,6 @@ def print_report(run: "Run", test: "Exchanges | None", given: options.Given) -> 
     if given["as_json"]:
         print_json(card.as_json())
     else:
-        from dani_tui.views.report import report_view
+        from dani_tui.views.report.printed import report_view
 
         show(lambda width: report_view(card, width))

@@ -16,12 +16,12 @@ from dani_tui.strings import t
 @options.as_json
 def explain(question: str, token: int | None, **given: Any) -> None:
     from dani_model.explain import explanation
-    from dani_tui.cli.runs import ready
+    from dani_tui.cli.training import ready
 
     explained = explanation.explain(ready(options.library_of(given)).snapshot, question, token)
     if given["as_json"]:
         print_json(explained.as_json())
     else:
-        from dani_tui.views.explanation import explanation_view
+        from dani_tui.screens.lab.inspector.printed import explanation_view
 
         show(lambda width: explanation_view(explained, width))

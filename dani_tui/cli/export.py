@@ -20,10 +20,10 @@ def export(file: Path, questions: tuple[str, ...], **given: Any) -> None:
     from dani_model.explain.provenance import provenance
     from dani_model.inference.chat import answer
     from dani_model.storage.files import shown, write_text
-    from dani_tui.cli.runs import ready
+    from dani_tui.cli.training import ready
     from dani_tui.exports import exported, kind_of
     from dani_tui.exports.transcript import transcript
-    from dani_tui.state.conversation import Turn
+    from dani_tui.session.chat import ReplyEntry
 
     kind, library = kind_of(file), options.library_of(given)
     if kind == "screen":
@@ -37,7 +37,7 @@ def export(file: Path, questions: tuple[str, ...], **given: Any) -> None:
     run = ready(library)
     answers = [answer(run.snapshot, question, neural_only=given["neural_only"]) for question in questions]
     turns = [
-        Turn(each.reply, "reply", provenance(run.snapshot, each.reply).kind, each.catalog, each.familiarity)
+        ReplyEntry(each.reply, "reply", provenance(run.snapshot, each.reply).kind, each.catalog, each.familiarity)
         for each in answers
     ]
     write_text(file, exported(kind, run, transcript(turns)), replace=given["force"])

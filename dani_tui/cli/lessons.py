@@ -43,7 +43,7 @@ def lessons(names: Sequence[str], check: bool, seeds: Sequence[int | None], as_j
 
 def _about(lesson: "Lesson") -> dict[str, Any]:
     from dani_model.lessons.course import number_of
-    from dani_tui.lessons.wording import plain
+    from dani_tui.screens.lessons.wording import plain
 
     return {"number": number_of(lesson.file), "title": plain(lesson.title), "file": str(lesson.file)}
 
@@ -51,9 +51,9 @@ def _about(lesson: "Lesson") -> dict[str, Any]:
 def _list(chosen: Sequence["Lesson"], as_json: bool) -> None:
     from dani_tui.drawing.ink import ink
     from dani_tui.drawing.layout import wrap
-    from dani_tui.lessons.listing import lesson_row
-    from dani_tui.lessons.progress import progress_in
-    from dani_tui.lessons.wording import plain
+    from dani_tui.screens.lessons.listing import lesson_row
+    from dani_tui.screens.lessons.progress import progress_in
+    from dani_tui.screens.lessons.wording import plain
 
     for lesson in chosen:
         progress, summary = progress_in(lesson), plain(lesson.summary)
@@ -76,7 +76,7 @@ def _check(lesson: "Lesson", seed: int | None, as_json: bool) -> list["Finding"]
         claims = [{**vars(each), "values": {name: _finite(v) for name, v in each.values.items()}} for each in findings]
         print_json({**_about(lesson), "seed": seed, "holds": all(each.holds for each in findings), "claims": claims})
     else:
-        from dani_tui.lessons.listing import finding_lines
+        from dani_tui.screens.lessons.listing import finding_lines
 
         show(lambda width: finding_lines(lesson, seed, findings, width))
     return findings

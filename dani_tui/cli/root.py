@@ -14,9 +14,10 @@ from dani_tui.cli.explain import explain
 from dani_tui.cli.export import export
 from dani_tui.cli.lessons import lessons
 from dani_tui.cli.output import remark
+from dani_tui.cli.runs import runs
 from dani_tui.cli.taught import taught
 from dani_tui.cli.teach import teach
-from dani_tui.cli.train import runs, train, train_model
+from dani_tui.cli.train import train, train_model
 from dani_tui.strings import t
 
 

@@ -21,7 +21,7 @@ def teach(question: str, answer: str, **given: Any) -> None:
     from dani_model.storage.model_file import share_run
     from dani_model.storage.taught import teachable
     from dani_model.training.trainer import divergence
-    from dani_tui.cli.runs import ready
+    from dani_tui.cli.training import ready
 
     exchange, library = teachable(question, answer), options.library_of(given)
     out = options.out_of(given, library)

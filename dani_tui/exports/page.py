@@ -21,7 +21,7 @@ from dani_tui.exports.transcript import Said
 from dani_tui.strings import language, number, percent, say, t
 from dani_tui.strings.names import epoch_name, name
 from dani_tui.views.replies import END_MARK
-from dani_tui.views.report_words import whole_percent
+from dani_tui.views.report.wording import whole_percent
 
 SURE = 0.9  # a token less probable than this has its figure beside it, since paper has no tooltips
 

@@ -8,8 +8,8 @@ from dani_tui.exports.plots import calibration_plot, loss_plot
 from dani_tui.exports.tags import Child, tag
 from dani_tui.strings import number, say, t
 from dani_tui.strings.names import name, shorten
-from dani_tui.views import report_words as words
-from dani_tui.views.report_failures import LONGEST, around, failures_sentence
+from dani_tui.views.report import wording as words
+from dani_tui.views.report.failures import LONGEST, around, failures_sentence
 
 SHOWN_FAILURES, MOST_FAILURES = 8, 500
 

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from dani_model.inference.generation import Reply
-from dani_tui.state.conversation import Entry, Taught, Turn
+from dani_tui.screens.lab.chat_view import turn_label
+from dani_tui.session.chat import Entry, ReplyEntry, Taught
 from dani_tui.strings import t
-from dani_tui.views.chat import turn_label
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,7 @@ class Said:
 def transcript(entries: Iterable[Entry]) -> list[Said]:
     said = []
     for entry in entries:
-        if isinstance(entry, Turn):
+        if isinstance(entry, ReplyEntry):
             said.append(_turn(entry))
         elif isinstance(entry, Taught):
             question, answer = entry.teaching.exchange
@@ -29,7 +29,7 @@ def transcript(entries: Iterable[Entry]) -> list[Said]:
     return said
 
 
-def _turn(turn: Turn) -> Said:
+def _turn(turn: ReplyEntry) -> Said:
     reply = turn.reply
     if turn.catalog is not None:
         return Said(reply.question, "Dani", turn.catalog, t("From the catalog, not the network."))

@@ -16,7 +16,7 @@ from dani_tui.drawing.layout import line
 
 if TYPE_CHECKING:
     from dani_tui.app import DaniApp
-    from dani_tui.state.session import Session
+    from dani_tui.session.session import Session
 
 _BLANK = line()
 

@@ -4,7 +4,7 @@ import threading
 import pytest
 
 from dani_model.messages import DaniError
-from dani_tui.state.background import Background
+from dani_tui.session.background import Background
 
 
 @pytest.fixture

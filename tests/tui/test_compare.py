@@ -8,7 +8,7 @@ from dani_model.storage.library import library_for
 from dani_model.storage.taught import as_lines
 from dani_model.storage.twins import Change
 from dani_model.training.trainer import finish
-from dani_tui.dialogs.twin import typed_change
+from dani_tui.screens.compare.twin_form import typed_change
 from dani_tui.strings import set_language
 from tests.pets import HELD_OUT, QUICK
 from tests.tui.user import using
@@ -26,13 +26,13 @@ async def comparing(pets_file, size=(120, 36)):
 
 
 def models(page):
-    runs = page.duel.rivalry.runs
+    runs = page.comparison.pair.runs
     return runs and [run.snapshot.settings.model for run in runs]
 
 
 async def test_the_two_networks_answer_side_by_side_and_keep_up_with_the_lab(pets_file):
     async with comparing(pets_file) as (user, page):
-        assert page.duel is None
+        assert page.comparison is None
         job = replace(user.session.status.library, model="transformer").fresh(QUICK["transformer"])
         job.keep(finish(job.trainer()))
         await user.press("enter")
@@ -46,7 +46,7 @@ async def test_the_two_networks_answer_side_by_side_and_keep_up_with_the_lab(pet
 
         taught = Exchange("¿Qué come el lobo?", "El lobo come ovejas.")
         user.session.teach(taught)
-        await user.until(lambda: all(run.snapshot.corpus.taught == (taught,) for run in page.duel.rivalry.runs))
+        await user.until(lambda: all(run.snapshot.corpus.taught == (taught,) for run in page.comparison.pair.runs))
         await user.press("ctrl+n")
         await user.until(lambda: models(page) == ["transformer", "classic"])
 
@@ -60,7 +60,7 @@ async def test_a_twin_differs_in_one_setting_and_is_never_kept(pets_file):
         await user.sees("✓ ✗")
         await user.press("down")
         await user.sees("Both read: dime el sonido del")
-        first, twin = page.duel.rivalry.runs
+        first, twin = page.comparison.pair.runs
         assert first is own and twin.snapshot.settings == replace(own.snapshot.settings, rate=0.0001)
     assert [kept.about.choices["rate"] for kept in shelf.runs()] == [0.02]
 
@@ -76,7 +76,7 @@ async def test_escape_pauses_a_twin_and_other_data_ends_the_comparison(pets_file
         other.write_text(as_lines([Exchange("hola", "[/]")]), encoding="utf-8")
         user.session.worker.open(library_for(other), {"epochs": 1})
         await user.sees("The Lab has other data now")
-        assert page.duel is None
+        assert page.comparison is None
 
 
 async def test_a_twin_that_cannot_be_trained_says_why(pets_file):
@@ -105,6 +105,6 @@ def test_a_change_is_typed_in_either_language(classic_run, typed, change):
 async def test_the_other_network_is_kept_even_if_the_app_ends_while_it_trains(pets_file):
     async with comparing(pets_file) as (user, page):
         await user.press("enter")
-        await user.until(lambda: (runs := page.duel.rivalry.runs) and runs[1].snapshot.step)
+        await user.until(lambda: (runs := page.comparison.pair.runs) and runs[1].snapshot.step)
         shelf = user.session.status.library.shelf
     assert sorted(kept.model for kept in shelf.runs()) == ["classic", "transformer"]

@@ -6,7 +6,7 @@ from dani_model.inference.generation import generate
 from dani_model.storage.library import library_for
 from dani_tui.actions import ACTIONS
 from dani_tui.preferences import read_preferences
-from dani_tui.state.conversation import Turn
+from dani_tui.session.chat import ReplyEntry
 from tests.tui.user import using
 
 CAT = "¿Qué sonido hace el gato?"
@@ -22,7 +22,7 @@ async def test_a_reply_drives_the_bars_and_the_inspector(kept, classic_run):
         await user.sees("108 numbers go in, 48 units react")
         assert "● miau" in user.lab.next_token.text
         await user.ask("¿Qué come el pato?")
-        await user.press(*["left"] * (user.session.focus.index + 2))
+        await user.press(*["left"] * (user.session.selection.index + 2))
         await user.sees("“.”, token 5 of 6")
         assert user.session.chat.turn is turn
 
@@ -111,8 +111,8 @@ async def test_a_reply_can_be_written_one_token_at_a_time_or_scored(kept, classi
 async def test_a_reply_whose_weights_were_dropped_says_so(kept, classic_run):
     async with using(kept(classic_run)) as user:
         await user.ask(CAT)
-        user.session.chat.add(old := Turn(generate(replace(classic_run.snapshot), CAT)))
-        user.session.focus.select(old, 3)
+        user.session.chat.add(old := ReplyEntry(generate(replace(classic_run.snapshot), CAT)))
+        user.session.selection.select(old, 3)
         user.app.sync()
         await user.sees("were dropped")
         assert "● miau" in user.lab.next_token.text

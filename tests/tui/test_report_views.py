@@ -13,10 +13,10 @@ from dani_model.evaluation import Estimate, Failure, Figures, report
 from dani_model.training.run import new_run
 from dani_tui.cli import main
 from dani_tui.strings import set_language
-from dani_tui.views.report import report_view
-from dani_tui.views.report_failures import failure_lines, failure_list
-from dani_tui.views.report_scores import split_table
-from dani_tui.views.report_words import against_baselines, score_table, whole_percent
+from dani_tui.views.report.failures import failure_lines, failure_list
+from dani_tui.views.report.printed import report_view
+from dani_tui.views.report.scores import split_table
+from dani_tui.views.report.wording import against_baselines, score_table, whole_percent
 from tests.pets import HELD_OUT, PETS
 
 

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from dani_model.storage.library import library_for
 from dani_tui.drawing.layout import line
 from dani_tui.drawing.scatter import Mark, scatter
-from dani_tui.screens import words
+from dani_tui.screens.words import page as words
 from tests.pets import QUICK
 from tests.tui.user import using
 
@@ -46,10 +46,10 @@ async def test_a_replay_walks_the_time_cursor_from_the_start_to_the_present(pets
         await user.send("/replay")
         await user.sees("Before training")
         await user.press("escape")
-        await user.until(lambda: user.session.focus.moment is None)
+        await user.until(lambda: user.session.selection.moment is None)
         monkeypatch.setattr(words, "REPLAY_FRAME", 0.001)
         user.app.do("replay")
-        assert user.session.focus.moment.step == 0
+        assert user.session.selection.moment.step == 0
         await user.until(lambda: not user.app.main.page.replaying)
         await user.sees("epoch 40")
-        assert user.session.focus.moment is None
+        assert user.session.selection.moment is None

@@ -1,5 +1,5 @@
 from dani_model.lessons.course import course
-from dani_tui.lessons.progress import Progress, keep_progress
+from dani_tui.screens.lessons.progress import Progress, keep_progress
 from tests.command import dani
 from tests.lesson_example import write_example
 

@@ -27,7 +27,7 @@ from dani_tui.exports.markdown import chat_markdown
 from dani_tui.exports.page import page_html
 from dani_tui.exports.screen import screen_svg
 from dani_tui.exports.transcript import Said, transcript
-from dani_tui.state.conversation import Turn
+from dani_tui.session.chat import ReplyEntry
 from tests.pets import HELD_OUT, PETS
 
 PIECES = ["<script>", "</style>", "<!--", "]]>", "&amp;", "![a](b)", "**", "~~", "www.x.com", "a@b.es", "http://x.es"]
@@ -68,7 +68,7 @@ def test_in_the_page_a_users_text_is_only_ever_text(classic_run, text):
 
 
 def test_the_page_runs_nothing_and_fetches_nothing(any_run):
-    html = exported("page", any_run, transcript([Turn(generate(any_run.snapshot, "sonido del gato"))]))
+    html = exported("page", any_run, transcript([ReplyEntry(generate(any_run.snapshot, "sonido del gato"))]))
     tags = Page(html).tags
     assert not {tag for tag, _ in tags} & {"script", "link", "img", "iframe", "a", "object"}
     assert not re.search(r"https?:|url\(|@import| (src|href|on\w+)=", html)
@@ -77,7 +77,11 @@ def test_the_page_runs_nothing_and_fetches_nothing(any_run):
 
 def test_tokens_are_shaded_and_catalog_replies_are_labelled_instead(classic_run):
     now, before = (generate(each, "gato") for each in (classic_run.snapshot, classic_run.timeline[3]))
-    page = Page(exported("page", classic_run, transcript([Turn(now), Turn(now, catalog="Soy fija."), Turn(before)])))
+    page = Page(
+        exported(
+            "page", classic_run, transcript([ReplyEntry(now), ReplyEntry(now, catalog="Soy fija."), ReplyEntry(before)])
+        )
+    )
     shaded = [attributes["title"] for _, attributes in page.tags if "title" in attributes]
     assert len(shaded) == len(now.tokens) + len(before.tokens)
     assert f"{before.tokens[0].probability:.1%}" == shaded[len(now.tokens)]

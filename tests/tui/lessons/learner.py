@@ -7,7 +7,7 @@ from textual.widgets import Input
 from dani_model.storage.library import library_for
 from dani_tui.actions import ACTIONS
 from dani_tui.actions.talking import TEMPERATURES
-from dani_tui.panes.inspector import TABS
+from dani_tui.screens.lab.inspector.pane import TABS
 from dani_tui.strings.names import name
 from tests.pets import QUICK
 from tests.tui.user import User, using
@@ -49,7 +49,7 @@ class Learner(User):
             await self.type(typed)
             await self.press("enter")
         elif kind == "token":
-            await self.press(*["right"] * (value - 1 - self.session.focus.index))
+            await self.press(*["right"] * (value - 1 - self.session.selection.index))
         elif kind == "temperature":
             await self.press(*["plus"] * TEMPERATURES.index(value))
         elif kind == "search":

@@ -1,8 +1,8 @@
 import pytest
 
 from dani_model.lessons.course import course
-from dani_tui.lessons.progress import progress_in
-from dani_tui.lessons.view import call_lines, step_lines
+from dani_tui.screens.lessons.progress import progress_in
+from dani_tui.screens.lessons.step_view import call_lines, step_lines
 from dani_tui.strings import LANGUAGES, set_language
 from tests.tui.lessons.learner import learning
 

@@ -4,12 +4,12 @@ from dani_model.lessons import lesson as vocabulary
 from dani_model.lessons.course import course
 from dani_model.lessons.reader import read_lesson
 from dani_model.lessons.tasks import TASKS
-from dani_tui.lessons.gestures import GESTURES
-from dani_tui.lessons.progress import Progress, keep_progress, progress_in
-from dani_tui.lessons.wording import filled, value_text
-from dani_tui.panes.inspector import TABS
 from dani_tui.preferences import remember
 from dani_tui.screens import PAGES
+from dani_tui.screens.lab.inspector.pane import TABS
+from dani_tui.screens.lessons.gestures import GESTURES
+from dani_tui.screens.lessons.progress import Progress, keep_progress, progress_in
+from dani_tui.screens.lessons.wording import filled, value_text
 from tests.lesson_example import write_example
 from tests.tui.lessons.learner import learning
 
@@ -93,7 +93,7 @@ async def test_a_learner_can_type_go_back_leave_and_resume(pets_file, tmp_path):
         await learner.sees("Done.")
         await learner.onward()
         await learner.sees("Surprise! It was: The same")
-        assert value_text(learner.session.focus.require().prediction.probability, "share") in learner.panel.text
+        assert value_text(learner.session.selection.require().prediction.probability, "share") in learner.panel.text
     assert progress_in(read_lesson(file)).finished
 
 
@@ -102,7 +102,7 @@ async def test_resuming_does_the_earlier_tasks_again(pets_file):
     async with learning(pets_file) as learner:
         await learner.start("")
         await learner.sees("6/10")
-        assert learner.session.focus.require().prediction.text == "miau" and learner.guide.predictions == {1: 1}
+        assert learner.session.selection.require().prediction.text == "miau" and learner.guide.predictions == {1: 1}
 
 
 async def test_a_model_that_the_learner_changed_is_put_back_before_it_is_quoted(pets_file, tmp_path):

@@ -1,1 +1,0 @@
-"""The panel that leads a learner through a lesson, and what it knows."""

@@ -1,1 +1,0 @@
-"""The four linked panes of the Lab."""

@@ -1,1 +1,0 @@
-"""The panes of the Report screen. All four draw from one `Grading`."""

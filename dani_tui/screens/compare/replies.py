@@ -1,0 +1,84 @@
+"""One question put to both models, and what their order of words changes."""
+
+from dani_model.inference.chat import suggestions
+from dani_model.messages import Note
+from dani_tui.drawing.ink import ink
+from dani_tui.drawing.layout import note, pick
+from dani_tui.screens.compare.comparison import Comparison
+from dani_tui.screens.compare.pane import ComparisonPane
+from dani_tui.screens.compare.replies_view import asked_line, order_view, replies_view
+from dani_tui.screens.lab.inspector.tab import waiting
+from dani_tui.strings import t
+from dani_tui.widgets.prompted import PromptedPane
+from dani_tui.widgets.sheet import Drawing, Key, direction
+
+
+class RepliesPane(PromptedPane, ComparisonPane, can_focus=False):
+    TITLE = Note("Ask both")
+    ABOUT = Note(
+        "Each network answers alone, always with its most probable token. Under each reply are its candidates for the "
+        "selected token, which at first is the one where the replies part. Enter on an empty line tries another "
+        "question. Esc pauses any training that this screen started."
+    )
+
+    def __init__(self) -> None:
+        super().__init__("replies")
+        self._ideas = 0
+
+    def state_of(self, comparison: Comparison) -> object:
+        return comparison.answers.value, comparison.answers.problem
+
+    def draw_duel(self, comparison: Comparison, names: list[str], width: int, height: int) -> Drawing:
+        self.entry.placeholder = t("Type a question for both")
+        answers, caption = comparison.answers.value, pick((t("new comparison"), ink.accent), "action", "comparisons")
+        if answers is None:
+            return Drawing(waiting(comparison.answers, width), caption=caption)
+        return Drawing(replies_view(answers, names, width, height - 1), [asked_line(answers, width)], caption=caption)
+
+    def shortcuts(self) -> list[Key]:
+        comparison = self.page.comparison
+        return [
+            Key("enter", "Enter", t("send"), lambda _: self._send()),
+            *(self.pause_keys("escape", "Esc") if comparison and not comparison.pair.paused else []),
+            *[Key("up down", "↑↓", t("question"), self.page.cases.move)]
+            * bool(comparison and comparison.contest.value),
+            *[Key("left right", "←→", t("token"), lambda key: self.page.walk(direction(key)))] * (not self.entry.value),
+        ]
+
+    def _send(self) -> None:
+        self._ideas += not self.typed
+        ideas = suggestions(self.session.run.snapshot.corpus)
+        self.page.ask(self.typed or ideas[self._ideas % len(ideas)])
+        self.entry.fill("")
+
+    def picked(self, kind: str, *what: int) -> None:
+        if kind == "token" and (comparison := self.page.comparison):
+            comparison.index = what[0]
+
+
+class OrderPane(ComparisonPane):
+    TITLE = Note("Order")
+    ABOUT = Note(
+        "The classic network reads a question as the mean of its words' vectors, and a mean is the same in any order: "
+        "“the cat chases the dog” and “the dog chases the cat” get one vector, and so one reply. No training can mend "
+        "that. The transformer knows each word's position. The gap is the largest difference between two corresponding "
+        "numbers; one of a millionth or less is only rounding."
+    )
+
+    def __init__(self) -> None:
+        super().__init__("order")
+
+    def state_of(self, comparison: Comparison) -> object:
+        return comparison.answers.value, comparison.answers.problem
+
+    def draw_duel(self, comparison: Comparison, names: list[str], width: int, height: int) -> Drawing:
+        answers = comparison.answers.value
+        if answers and answers.predictions[0].snapshot.corpus.is_text:
+            return Drawing(note(t("Plain text has no questions, so there is no question vector to compare."), width))
+        return Drawing(order_view(answers, names, width) if answers else waiting(comparison.answers, width))
+
+    def shortcuts(self) -> list[Key]:
+        answers = self.page.comparison.answers.value if self.page.comparison else None
+        other = answers.reordered if answers else None
+        swap = [Key("enter", "Enter", t("ask the other order"), lambda _: self.page.ask(other))] if other else []
+        return swap + super().shortcuts()

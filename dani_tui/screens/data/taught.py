@@ -1,0 +1,102 @@
+"""The exchanges that the user has taught on this corpus."""
+
+from rich.text import Text
+
+from dani_model.data.examples import Exchange
+from dani_model.messages import DaniError, Note
+from dani_model.storage.taught import Taught
+from dani_tui.actions.talking import teaching_form
+from dani_tui.dialogs.form import Field, Form, Values
+from dani_tui.drawing.ink import ink
+from dani_tui.drawing.layout import line, note, pick, row
+from dani_tui.drawing.rows import Rows, moved
+from dani_tui.screens.data.corpus import buttons
+from dani_tui.screens.lab.inspector.tab import waiting
+from dani_tui.session.background import Background, Result
+from dani_tui.strings import t
+from dani_tui.strings.names import shorten
+from dani_tui.widgets.pane import Pane
+from dani_tui.widgets.sheet import Drawing, Key
+
+
+class TaughtPane(Pane):
+    TITLE = Note("Taught")
+    ABOUT = Note(
+        "What you have taught on this corpus, newest first. It is kept in a text file of its own, serves both networks "
+        "and survives retraining; your data file is never changed. A network cannot unlearn, so editing or removing an "
+        "exchange goes back to a run that never knew it. Attach brings in an exported file."
+    )
+
+    def __init__(self) -> None:
+        super().__init__("taught")
+        self._place = 0
+        self._file: Background[Taught] = Background(self.dani.post)
+
+    @property
+    def taught(self) -> Result[Taught]:
+        """From the file, not from the model, which may be behind it. It is read again after anything that writes it."""
+        session, status = self.session, self.session.status
+        file = status.library.shelf.taught
+        changes = session.tasks.pending, status.serial, status.run and status.run.snapshot.corpus
+        return self._file.want((file, changes), lambda _: file.read()[::-1], keep=True)
+
+    def on_hide(self) -> None:
+        self._file.cancel()  # another copy of Dani, or an editor, may change it meanwhile
+
+    def state(self) -> object:
+        return self.taught, self._place, self.has_focus
+
+    def draw(self, width: int, height: int) -> Drawing:
+        taught, footer = self.taught.value, buttons(self._actions(), width)
+        if taught is None:
+            return Drawing(waiting(self.taught, width))
+        if not taught:
+            return Drawing(
+                note(t("Nothing is taught on this corpus. Ctrl+L teaches an exchange."), width), footer=footer
+            )
+        place = min(self._place, len(taught) - 1)
+        rows = Rows(len(taught), lambda i: pick(row(_text(taught[i], width), i == place, width), "taught", i))
+        caption = line((t("{count} taught", count=len(taught)), ink.muted))
+        return Drawing(rows, footer=footer, caption=caption, follow=range(place, place + 1))
+
+    def _actions(self) -> list[Key]:
+        own = [
+            Key("enter e", "e", t("edit"), "edit_taught"),
+            Key("delete backspace d", "d", t("remove"), "remove_taught"),
+            Key("x", "x", t("export"), "export_taught"),
+        ]
+        return [*own * bool(self.taught.value), Key("a", "a", t("attach"), "attach_from")]
+
+    def shortcuts(self) -> list[Key]:
+        return [Key("pageup pagedown up down", "↑↓", t("exchange"), self._move), *self._actions()]
+
+    def _move(self, key: str) -> None:
+        self._place = moved(self._place, len(self.taught.value or ()), key, self.size.height)
+
+    def picked(self, kind: str, *what: int) -> None:
+        self._place = what[0]
+
+    def _chosen(self) -> Exchange:
+        taught = self.taught.value or self.session.status.library.shelf.taught.read()[::-1]
+        if not taught:
+            raise DaniError("Nothing is taught on this corpus. Ctrl+L teaches an exchange.")
+        return taught[min(self._place, len(taught) - 1)]
+
+    def edit(self) -> None:
+        session, old = self.session, self._chosen()
+        teaching_form(self.dani, old, lambda new: None if new == old else session.unteach(old, new))
+
+    def discard(self) -> None:
+        session, old = self.session, self._chosen()
+        intro = f"{shorten(old.question, 200)} → {shorten(old.answer, 200)}"
+        choice = Field("verdict", "", "remove", options=[("remove", t("remove")), ("keep", t("keep it"))])
+
+        def submit(values: Values) -> None:
+            if values["verdict"] == "remove":
+                session.unteach(old)
+
+        self.dani.push_screen(Form(t("Remove this taught exchange?"), intro, [choice], submit))
+
+
+def _text(exchange: Exchange, width: int) -> Text:
+    return line(shorten(exchange.question, width), (f" → {shorten(exchange.answer, width)}", ink.muted))

@@ -1,0 +1,119 @@
+"""The entries of the chat."""
+
+from dani_model.evaluation.comparison import Outcome
+from dani_tui.drawing.ink import ink
+from dani_tui.drawing.layout import Lines, Part, cell, joined, line, pick, wrap
+from dani_tui.drawing.marks import sparkline
+from dani_tui.session.chat import Notice, ReplyEntry
+from dani_tui.session.selection import Variant
+from dani_tui.session.status import Teaching
+from dani_tui.strings import percent, say, t
+from dani_tui.strings.names import epoch_name, name, shorten
+from dani_tui.views.bars import sampling_name
+from dani_tui.views.replies import question_text, reply_text
+
+INDENT = " " * 5
+
+
+def _speaker(text: str, own: bool) -> Part:
+    return cell((text, ink.muted if own else ink.key), len(INDENT))
+
+
+def turn_lines(turn: ReplyEntry, selected: int | None, width: int) -> Lines:
+    reply, familiarity = turn.reply, turn.familiarity
+    tokens = reply_text(reply, selected, turn.shown, ("token", id(turn)))
+    lines = [] if turn.kind == "branch" else wrap(question_text(reply), width, _speaker(t("You"), True))
+    if turn.catalog is None:
+        speaker = {"reply": "Dani", "branch": "  └─", "scored": "  ="}[turn.kind]
+        lines += wrap(tokens, width, _speaker(speaker, False))
+    else:
+        lines += wrap(turn.catalog, width, _speaker("Dani", False))
+        lines += wrap((t("catalog, not predicted · the network would say:"), ink.muted), width, INDENT)
+        lines += wrap(tokens, width, INDENT)
+    lines += wrap((" · ".join(turn_label(turn) + [t("→ writes on")] * (not reply.ended)), ink.muted), width, INDENT)
+
+    warnings: list[Part] = []
+    if reply.cut:
+        warnings.append((t("Too long: {count:,} tokens were left unread.", count=reply.cut), ink.warning))
+    if reply.unknown_words:
+        warnings.append((t("Unknown: {words}.", words=shorten(", ".join(reply.unknown_words), 60)), ink.warning))
+    if familiarity and not familiarity.familiar and turn.catalog is None:
+        warnings.append((t("This is a guess."), ink.warning + ink.strong))
+        known = [
+            pick((shorten(each.question, 60), ink.accent), "ask", each.question)
+            for each in familiarity.nearest[:2]
+            if each.question
+        ]
+        warnings += [line((t("The nearest it knows: "), ink.muted), joined(known))] if known else []
+    return lines + (wrap(joined(warnings, " "), width, INDENT) if warnings else [])
+
+
+def turn_label(turn: ReplyEntry) -> list[str]:
+    """Where the network's reply came from."""
+    reply = turn.reply
+    source = {"reply": t("network"), "branch": t("branch"), "scored": t("your reply, scored")}[turn.kind]
+    parts = [source, name(reply.model), epoch_name(reply.epoch)]
+    parts += [name(turn.provenance)] if turn.provenance and reply.ended else []
+    parts += [] if reply.sampling.greedy else [sampling_name(reply.sampling)]
+    parts += [t("{count} silenced", count=len(reply.silenced))] if reply.silenced else []
+    parts += [percent(reply.probability)] if turn.kind != "reply" and reply.ended else []
+    return parts
+
+
+def variant_lines(variant: Variant, selected: int | None, width: int) -> Lines:
+    reply, units = variant.reply, variant.snapshot.network.units
+    reasons = (
+        [] if variant.snapshot is variant.turn.reply.snapshot else [t("at {epoch}", epoch=epoch_name(reply.epoch))]
+    )
+    reasons += [
+        t("without {units}", units=shorten(" ".join(units[unit] for unit in sorted(reply.silenced)), 30))
+    ] * bool(reply.silenced)
+    link = ("token", id(variant.turn)) if selected is not None else ()
+    return wrap(
+        line((", ".join(reasons) + ": ", ink.warning), reply_text(reply, selected, link=link)),
+        width,
+        ("  └─ ", ink.warning),
+    )
+
+
+def notice_lines(notice: Notice, width: int) -> Lines:
+    mark, style = {"info": ("·", ink.muted), "warning": ("!", ink.warning), "error": ("✗", ink.bad)}[notice.tone]
+    text = line((say(notice.note), style))
+    return wrap(pick(text, "action", notice.action) if notice.action else text, width, (f"{mark} ", style))
+
+
+def teaching_lines(teaching: Teaching, width: int) -> Lines:
+    (question, answer), rising = teaching.exchange, teaching.probabilities
+    lines = wrap(
+        line((t("Teaching: "), ink.key), shorten(question, 200), (" → ", ink.muted), shorten(answer, 200)), width
+    )
+    room = max(4, width - 26)
+    frames = [rising[round(i * (len(rising) - 1) / (room - 1))] for i in range(room)] if len(rising) > room else rising
+    lines.append(
+        line(INDENT, (percent(rising[0]), ink.muted), " ", sparkline(frames), " ", (percent(rising[-1]), ink.strong))
+    )
+    if teaching.said is None or teaching.effects is None:
+        return lines
+    if teaching.said == answer:
+        verdict = (t("Learnt."), ink.good)
+    else:
+        verdict = (t("Not learnt yet: it says “{reply}”", reply=shorten(teaching.said, 60)), ink.warning)
+    effects = teaching.effects
+    summary = t(
+        "Of {checked} other replies, {gained} gained and {forgotten} forgotten.",
+        checked=effects.checked,
+        gained=len(effects.gained),
+        forgotten=len(effects.forgotten),
+    )
+    undo = pick((t("Ctrl+Z undoes it."), ink.accent), "action", "undo")
+    lines += wrap(joined([verdict, (summary, ink.muted), undo], " "), width, INDENT)
+    return lines + _changed("+", effects.gained, width) + _changed("−", effects.forgotten, width)
+
+
+def _changed(sign: str, outcomes: list[Outcome], width: int) -> Lines:
+    style = ink.good if sign == "+" else ink.bad
+    rows = (
+        line(INDENT, (f"{sign} ", style), (f"{each.exchange.question} → {each.replies[1]}", ink.muted))
+        for each in outcomes[:2]
+    )
+    return [pick(cell(text, width), "ask", each.exchange.question) for text, each in zip(rows, outcomes, strict=False)]

@@ -1,0 +1,96 @@
+"""The path of one prediction: the numbers that went in, the units' activations, and the score that came out."""
+
+import numpy as np
+
+from dani_model.explain.prediction import Prediction
+from dani_model.networks.protocol import Feature
+from dani_tui.drawing.ink import ink
+from dani_tui.drawing.layout import Lines, beside, cell, line, note, pick, wrap
+from dani_tui.drawing.marks import heat, heat_legend
+from dani_tui.screens.lab.inspector.terms import total, unit_sum
+from dani_tui.strings import percent, t
+from dani_tui.strings.names import quoted, token_name
+
+MOST_FEATURES = 32
+GRID_FROM = 17  # with fewer units than this, the list of their contributions already names them all
+
+
+def feature_label(prediction: Prediction, feature: Feature) -> str:
+    text = prediction.feature_text(feature)
+    match feature.origin:
+        case "question mean":
+            return t("question mean")
+        case "question":
+            return text
+        case "start":
+            return t("‹start›")
+        case _:
+            return f"−{feature.place} {t('(empty)') if feature.origin == 'empty' else token_name(text)}"
+
+
+def features_view(prediction: Prediction, width: int, height: int) -> Lines:
+    anatomy = prediction.anatomy
+    inputs = sum(feature.values.size for feature in anatomy.features)
+    details = {
+        "token": quoted(prediction.text),
+        "logit": prediction.logit,
+        "share": percent(prediction.probability),
+        "bits": prediction.surprise,
+    }
+    sentence = t(
+        "{inputs:,} numbers go in, {units} units react, and {token} scores {logit:.2f}: "
+        "{share}, or {bits:.2f} bits of surprise.",
+        inputs=inputs,
+        units=len(anatomy.activations),
+        **details,
+    )
+    if len(sentence) > width:
+        sentence = t("{token} scores {logit:.2f}: {share}, or {bits:.2f} bits of surprise.", **details)
+    opening = wrap(sentence, width)
+    size = 2 if width >= 104 else 1
+    columns = [_inputs(prediction, width, size)]
+    if len(anatomy.activations) >= GRID_FROM:
+        columns.append(_activations(prediction, width, size))
+    room = width - sum(max(each.cell_len for each in column) + 3 for column in columns)
+    rows = max(5, min(height - len(opening) - 2, 24))
+    summed = unit_sum(
+        prediction.snapshot.network.units, prediction.contributions, prediction.bias, rows, room if room > 18 else width
+    )
+    columns.append([line(("→ " + t("Contributions"), ink.accent)), *summed, total(t("score"), prediction.logit)])
+    return opening + beside(columns, width)
+
+
+def _inputs(prediction: Prediction, width: int, size: int) -> Lines:
+    features = prediction.anatomy.features
+    shown = (
+        features if len(features) <= MOST_FEATURES else features[: MOST_FEATURES // 2] + features[-MOST_FEATURES // 2 :]
+    )
+    scale = max(float(np.abs(feature.values).max()) for feature in shown)
+    size = size if shown[0].values.size <= 16 else 1
+    spare = width - size * shown[0].values.size - 1
+    named = spare if 8 <= spare < 14 else 14  # shorter labels, where that keeps each vector on one line
+    across = max(1, (width - named - 1) // size)
+    lines = [line(cell((t("Features"), ink.accent), named + 1), heat_legend(scale))]
+    for feature in shown:
+        label = feature_label(prediction, feature)
+        style = ink.muted if feature.origin in ("empty", "start") else ink.strong if feature.origin != "reply" else None
+        for first in range(0, feature.values.size, across):
+            name = "" if first else (label, style) if style else label
+            lines.append(
+                line(cell(name, named), " ", heat(feature.values[first : first + across].tolist(), scale, size))
+            )
+    if len(shown) < len(features):
+        lines += note(t("{count} tokens in the middle are not drawn.", count=len(features) - len(shown)), width)
+    return lines
+
+
+def _activations(prediction: Prediction, width: int, size: int) -> Lines:
+    activations, silenced = prediction.anatomy.activations.tolist(), prediction.reply.silenced
+    scale = max(1.0, *map(abs, activations))
+    size, across = (size + 1, 8) if len(activations) <= 96 else (1, min(32, width))
+    cells = [
+        pick(("×".center(size), ink.bad) if unit in silenced else heat([value], scale, size), "unit", unit)
+        for unit, value in enumerate(activations)
+    ]
+    grid = [line(*cells[first : first + across]) for first in range(0, len(cells), across)]
+    return [line(("→ " + t("Activations"), ink.accent)), *grid, line(), heat_legend(scale)]

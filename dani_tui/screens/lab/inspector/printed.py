@@ -1,0 +1,44 @@
+"""The account of one token as a single page."""
+
+from dani_model.explain.explanation import Explanation
+from dani_tui.drawing.ink import ink
+from dani_tui.drawing.layout import Lines, line, note, wrap
+from dani_tui.screens.lab.inspector.attention import attention_view
+from dani_tui.screens.lab.inspector.features import features_view
+from dani_tui.screens.lab.inspector.removal import removal_view
+from dani_tui.screens.lab.inspector.sources_view import pieces, ranking, sources_sentence
+from dani_tui.screens.lab.inspector.sums import arithmetic_view
+from dani_tui.strings import t
+from dani_tui.strings.names import quoted, shorten
+from dani_tui.views.replies import question_text, reply_text
+
+HEIGHT = 13
+
+
+def explanation_view(explanation: Explanation, width: int) -> Lines:
+    prediction, reply = explanation.prediction, explanation.prediction.reply
+    place = t(
+        "{token}, token {number} of {count}",
+        token=quoted(prediction.text),
+        number=prediction.index + 1,
+        count=len(reply.tokens),
+    )
+    lines = wrap(question_text(reply), width, (t("You").ljust(5), ink.muted))
+    lines += wrap(reply_text(reply, prediction.index), width, ("Dani ", ink.key))
+    lines += wrap((place, ink.strong), width, " " * 5)
+    if reply.unknown_words:
+        lines += note(t("Unknown: {words}.", words=shorten(", ".join(reply.unknown_words), 60)), width)
+    origin, ranked = explanation.provenance, explanation.sources
+    sections = {
+        t("Features"): features_view(prediction, width, HEIGHT),
+        t("Sums"): arithmetic_view(prediction, None, width, HEIGHT),
+        t("Words"): removal_view(prediction, explanation.words, width),
+        t("Attention"): attention_view(prediction, 0, width)[0] if prediction.snapshot.network.heads else [],
+        t("Sources"): wrap(sources_sentence(prediction, origin, ranked), width)
+        + ranking(prediction, ranked, width)
+        + pieces(origin, width),
+    }
+    for title, section in sections.items():
+        if section:
+            lines += [line(), line((f"── {title} ".ljust(width, "─"), ink.key)), *section]
+    return lines

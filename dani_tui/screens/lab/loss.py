@@ -1,0 +1,110 @@
+"""The loss as it falls, and the controls of training."""
+
+from rich.text import Text
+from textual import events
+
+from dani_model.messages import Note
+from dani_model.training.run import Run
+from dani_tui.drawing.chart import GUTTER
+from dani_tui.drawing.ink import ink
+from dani_tui.drawing.layout import cell, line, note, spread
+from dani_tui.drawing.marks import progress_bar
+from dani_tui.strings import t
+from dani_tui.strings.names import duration, epoch_name
+from dani_tui.views.curves import loss_chart, loss_legend, span_of
+from dani_tui.views.replies import reply_text
+from dani_tui.widgets.pane import Pane
+from dani_tui.widgets.sheet import Drawing, Key, direction
+
+
+class LossPane(Pane):
+    TITLE = Note("Loss")
+    ABOUT = Note(
+        "The loss is how surprised the network is by the right tokens: lower is better. The solid curve is measured on "
+        "the examples that it learns from, with faint dots for any spikes. The dashed one is measured on "
+        "validation examples that it never trains on; if that one turns upward, the network is memorising. "
+        "Move the cursor back to see a reply as it was then."
+    )
+
+    def __init__(self) -> None:
+        super().__init__("loss")
+        self.log_scale = True
+
+    def title(self) -> str:
+        return t("Loss: how wrong it still is")
+
+    def state(self) -> object:
+        return self.session.status, self.session.selection.moment, self.log_scale
+
+    def draw(self, width: int, height: int) -> Drawing:
+        status, moment = self.session.status, self.session.selection.moment
+        if status.run is None:
+            return Drawing(
+                note(t("Getting the data ready…") if status.opening else t("No model. Ctrl+O opens a file."), width)
+            )
+        run, sample = status.run, status.sample
+        legend = loss_legend(run)
+        if legend.cell_len > width:
+            legend = loss_legend(run, marks=False)
+        scale = t("log scale") if self.log_scale else t("linear scale")
+        fits = legend.cell_len + len(scale) < width
+        lines = [spread(legend, (scale, ink.muted), width) if fits else cell(legend, width)]
+        lines += loss_chart(run, width, max(3, height - 2), self.log_scale, moment.step if moment else None)
+        if sample:
+            asked = f"{sample.question} → " if sample.words and len(sample.question) < width - 24 else "→ "
+            lines.append(cell(line((asked, ink.muted), reply_text(sample)), width))
+        return Drawing(lines, caption=self._progress(run, width - 2))
+
+    def _progress(self, run: Run, width: int) -> Text:
+        status, snapshot = self.session.status, run.snapshot
+        if run.diverged:
+            return line((t("diverged · Ctrl+R to lower the rate"), ink.bad))
+        if run.finished:
+            return line(
+                (
+                    t(
+                        "trained in {time} · {weights:,} weights",
+                        time=duration(run.seconds),
+                        weights=snapshot.network.size,
+                    ),
+                    ink.muted,
+                )
+            )
+        if status.paused or status.slow:
+            state = t("paused") if status.paused else t("slow motion")
+            facts = [state, t("step {step:,}", step=snapshot.step)]
+        else:
+            facts = [epoch_name(int(snapshot.epoch))] * (width > 50)
+            facts += [t("{speed:,.0f} tok/s", speed=round(status.tokens_per_second, -2))] * bool(
+                status.tokens_per_second
+            )
+            facts += [t("{time} left", time=duration(status.seconds_left))] if status.seconds_left is not None else []
+        text = " · ".join(facts)
+        return line(
+            progress_bar(snapshot.step / snapshot.plan.steps, max(0, min(16, width - len(text) - 3))),
+            (f" {text}", ink.muted),
+        )
+
+    def shortcuts(self) -> list[Key]:
+        status = self.session.status
+        return [
+            Key(
+                "left right",
+                "←→",
+                t("time travel"),
+                lambda key: self.dani.do("earlier" if direction(key) < 0 else "later"),
+            ),
+            Key("space", t("Space"), t("resume") if status.paused else t("pause"), "pause"),
+            Key("s", "s", t("one step"), "step"),
+            Key("m", "m", t("full speed") if status.slow else t("slow motion"), "slow"),
+            Key("plus", "+", t("train longer"), "longer"),
+            Key("l", "l", t("scale"), "scale"),
+        ]
+
+    def on_click(self, event: events.Click) -> None:
+        run, offset = self.session.status.run, event.get_content_offset(self)
+        if run and run.timeline and offset and offset.x >= GUTTER and 0 < offset.y < self.size.height - 1:
+            step = (offset.x - GUTTER) / max(1, self.size.width - GUTTER - 2) * span_of(run)
+            moment = min(run.timeline, key=lambda each: abs(each.step - step))
+            self.session.selection.moment = None if moment.step == run.snapshot.step else moment
+            self.dani.sync()

@@ -1,0 +1,64 @@
+"""The main screen: chat, loss, bars and inspector, all driven by one selected token."""
+
+from textual import events
+from textual.app import ComposeResult
+
+from dani_model.text import clean
+from dani_tui.screens.lab.chat import Chat
+from dani_tui.screens.lab.inspector.pane import InspectorPane
+from dani_tui.screens.lab.loss import LossPane
+from dani_tui.screens.lab.next_token import NextTokenPane
+from dani_tui.widgets.page import Page
+from dani_tui.widgets.pane import Pane
+
+
+class Lab(Page):
+    DEFAULT_CSS = """
+    Lab { layout: grid; grid-size: 2 3; grid-rows: 12fr 8fr 14fr; }
+    Lab #chat-frame { row-span: 2; }
+    Lab #inspector { column-span: 2; }
+    Lab.compact { grid-size: 1 2; grid-rows: 10fr 12fr; }
+    Lab.compact.inspecting { grid-rows: 8fr 14fr; }
+    Lab.compact #chat-frame { row-span: 1; }
+    Lab.compact #inspector { column-span: 1; }
+    Lab #chat { height: 1fr; }
+    Lab #prompt-line { height: 1; margin-right: 1; background: $surface; }
+    Lab #prompt-line Label { width: 2; color: $accent; text-style: bold; }
+    """
+    ROOMY = (80, 30)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._chat_frame = Chat()
+        self.chat, self.loss = self._chat_frame.pane, LossPane()
+        self.next_token, self.inspector = NextTokenPane(), InspectorPane()
+
+    def compose(self) -> ComposeResult:
+        yield from (self._chat_frame, *self.sharing)
+
+    @property
+    def panes(self) -> list[Pane]:
+        return [self.chat, *self.sharing]
+
+    @property
+    def sharing(self) -> list[Pane]:
+        return [self.loss, self.next_token, self.inspector]
+
+    def reveal(self, pane: Pane, focus: bool = False) -> None:
+        super().reveal(pane, focus)
+        if pane in self.sharing:
+            self.set_class(pane is self.inspector, "inspecting")
+
+    def on_key(self, event: events.Key) -> None:
+        """Typing over the bars or the inspector goes to the chat."""
+        if event.is_printable and event.character and not self.loss.has_focus:
+            self.reveal(self.chat, focus=True)
+            self.chat.entry.insert_text_at_cursor(clean(event.character))
+
+    def attend_to_tokens(self) -> None:
+        """On a small terminal, the loss gives way to the bars once the user turns to a reply."""
+        if self.compact and self.loss.display and not self.loss.has_focus:
+            self.reveal(self.next_token)
+
+    def cancel(self) -> bool:
+        return any([tab.cancel() for tab in self.inspector.tabs.values()])  # noqa: C419 - every tab, not just the first

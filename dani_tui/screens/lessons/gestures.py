@@ -1,0 +1,245 @@
+"""Each kind of task, as it is done in the app: how to ask for it, how to notice it, and how to do it for someone."""
+
+from typing import TYPE_CHECKING, Any
+
+from dani_model.lessons.lesson import Step, Task
+from dani_model.text import fold
+from dani_model.tokenizers.words import question_key
+from dani_tui.actions import ACTIONS
+from dani_tui.actions.inspecting import show_tab
+from dani_tui.actions.talking import TEMPERATURES
+from dani_tui.screens import PAGES
+from dani_tui.screens.lab.inspector.units import UnitListTab
+from dani_tui.session.chat import ReplyEntry
+from dani_tui.session.selection import Inspection
+from dani_tui.strings import number, say, t
+from dani_tui.strings.names import name
+
+if TYPE_CHECKING:
+    from dani_tui.app import DaniApp
+
+
+class Gesture:
+    """Made as its step begins."""
+
+    place: str | None = "chat"  # the pane that gets the keys meanwhile
+
+    def __init__(self, app: "DaniApp", value: Any, step: Step) -> None:
+        self.app, self.session, self.value, self.step = app, app.session, value, step
+        self._earlier = set(self.session.chat.turns)
+
+    def instruction(self) -> str:
+        return t("Send this in the chat:")
+
+    def typed(self) -> str:
+        """What to send, if that is how it is done."""
+        return ""
+
+    def done(self) -> bool:
+        raise NotImplementedError
+
+    def perform(self) -> None:
+        self.app.command(self.typed())
+
+
+class Ask(Gesture):
+    def typed(self) -> str:
+        return str(self.value)
+
+    def done(self) -> bool:
+        turn = self.session.chat.turn
+        new = turn is not None and turn.kind == "reply" and turn not in self._earlier
+        return new and turn is not None and question_key(turn.reply.question) == question_key(self.value)
+
+    def perform(self) -> None:
+        self.session.ask(self.value)
+
+
+class Token(Gesture):
+    """Of the reply that the lesson is talking about, whatever else the learner has asked since."""
+
+    def instruction(self) -> str:
+        return t("Press ← or → until token {number} of the reply is lit.", number=self.value)
+
+    def _is_meant(self, turn: ReplyEntry | None) -> bool:
+        if turn is None or turn.kind != "reply" or not turn.reply.sampling.greedy:
+            return False
+        fresh = turn.reply.snapshot is self.session.run.snapshot
+        return fresh and question_key(turn.reply.question) == question_key(self.step.question)
+
+    def done(self) -> bool:
+        return self._is_meant(self.session.chat.turn) and self.session.selection.index == self.value - 1
+
+    def perform(self) -> None:
+        if turn := next(filter(self._is_meant, reversed(self.session.chat.turns)), None):
+            self.session.selection.select(turn, min(self.value, len(turn.reply.tokens)) - 1)
+        else:
+            self.session.ask(self.step.question, self.value - 1)
+
+
+class Tab(Gesture):
+    place = "inspector"
+
+    def instruction(self) -> str:
+        tabs = self.app.main.lab.inspector.tabs
+        title = say(tabs[self.value].TITLE)
+        return t("Press {key} to open the tab “{tab}”.", key=list(tabs).index(self.value) + 1, tab=title)
+
+    def done(self) -> bool:
+        inspector = self.app.main.lab.inspector
+        return inspector.display and inspector.tab_name == self.value
+
+    def perform(self) -> None:
+        show_tab(self.value, self.app)
+
+
+class Page(Gesture):
+    place = None
+
+    def instruction(self) -> str:
+        return t("Press {key} to go to “{page}”.", key=ACTIONS[self.value].cap, page=say(PAGES[self.value].title))
+
+    def done(self) -> bool:
+        return bool(self.app.main.page_name == self.value)
+
+    def perform(self) -> None:
+        self.app.main.show_page(self.value, focus=False)
+
+
+class Search(Gesture):
+    place = "words"
+
+    def instruction(self) -> str:
+        return t("Type “{word}” in the search line.", word=self.value)
+
+    def done(self) -> bool:
+        page: Any = self.app.main.pages.get("words")
+        return page is not None and fold(page.words.query) == fold(self.value)
+
+    def perform(self) -> None:
+        def find(page: Any) -> None:
+            page.find(self.value)
+
+        self.app.main.show_page("words", focus=False, then=find)
+
+
+class Replay(Gesture):
+    place = "map"
+
+    def instruction(self) -> str:
+        return t("Press Space to replay the training.")
+
+    def done(self) -> bool:
+        page: Any = self.app.main.pages.get("words")
+        return page is not None and bool(page.replaying)
+
+    def perform(self) -> None:
+        self.app.do("replay")
+
+
+class Temperature(Gesture):
+    def __init__(self, app: "DaniApp", value: Any, step: Step) -> None:
+        super().__init__(app, value, step)
+        self._by_keys = value in TEMPERATURES
+        self.place = "next" if self._by_keys else "chat"
+
+    def instruction(self) -> str:
+        by_keys = t("Press + or − until the temperature, T, is {value:g}.", value=self.value)
+        return by_keys if self._by_keys else super().instruction()
+
+    def typed(self) -> str:
+        return "" if self._by_keys else f"/{ACTIONS['sampling'].command} {number(self.value, '.15g')}"
+
+    def done(self) -> bool:
+        return bool(self.session.sampling.temperature == self.value)
+
+    def perform(self) -> None:
+        self.app.do("sampling", str(self.value))
+
+
+class Rival(Gesture):
+    def typed(self) -> str:
+        return f"/{ACTIONS['rival'].command} {self.value}"
+
+    def done(self) -> bool:
+        seen, rival = self.session.selection.seen, self.session.selection.rival
+        named = seen.source.vocabulary.output_text(rival) if isinstance(seen, Inspection) and rival is not None else ""
+        return fold(named) == fold(self.value)
+
+
+class Branch(Gesture):
+    def typed(self) -> str:
+        return f"/{ACTIONS['branch'].command} {self.value}"
+
+    def done(self) -> bool:
+        branches = (turn for turn in self.session.chat.turns if turn.kind == "branch" and turn not in self._earlier)
+        return any(
+            each.given and fold(each.text) == fold(self.value) for turn in branches for each in turn.reply.tokens
+        )
+
+
+class Silence(Gesture):
+    """The first unit of the tab that lists them; with false, none."""
+
+    def __init__(self, app: "DaniApp", value: Any, step: Step) -> None:
+        super().__init__(app, value, step)
+        seen = self.session.selection.seen
+        self._unit, self._name = 0, ""
+        self.place = "attention" if self.session.run.snapshot.network.heads else "units"
+        tab = app.main.lab.inspector.tabs[self.place]
+        if value and isinstance(seen, Inspection) and isinstance(tab, UnitListTab) and tab.applies(seen):
+            self._unit = tab.order(seen)[0]
+            self._name = seen.source.network.units[self._unit]
+            tab.choose(self._unit)
+
+    def instruction(self) -> str:
+        if self.value:
+            return t("Press Enter to silence {unit}.", unit=self._name)
+        return t("Press Esc to undo the experiment.")
+
+    def done(self) -> bool:
+        return self.session.selection.silenced == ({self._unit} if self.value else set())
+
+    def perform(self) -> None:
+        self.session.selection.reset()
+        if self.value:
+            self.session.selection.silence(self.session.run.snapshot, self._unit)
+
+
+class Change(Gesture):
+    """A change to the model. To do it for someone, the lesson's stage follows the step's recipe."""
+
+    def done(self) -> bool:
+        run = self.session.status.run
+        return run is not None and self.step.after.made(run)
+
+
+class Train(Change):
+    place = "loss"
+
+    def instruction(self) -> str:
+        changes = ", ".join(
+            f"{name(setting)} = {name(value) if isinstance(value, str) else number(value, '.15g')}"
+            for setting, value in self.value.items()
+        )
+        return t("Press Ctrl+R, move with ↑↓ to set {changes}, and press Enter.", changes=changes)
+
+
+class Teach(Change):
+    def typed(self) -> str:
+        return f"/{ACTIONS['teach'].command} {self.value.question} = {self.value.answer}"
+
+
+class Undo(Change):
+    def typed(self) -> str:
+        return f"/{ACTIONS['undo'].command}"
+
+
+GESTURES = {
+    kind.__name__.lower(): kind
+    for kind in (Ask, Token, Tab, Page, Search, Replay, Temperature, Rival, Branch, Silence, Train, Teach, Undo)
+}
+
+
+def gesture_for(app: "DaniApp", task: Task, step: Step) -> Gesture:
+    return GESTURES[task.kind](app, task.value, step)

@@ -1,0 +1,98 @@
+"""The lessons, and how far the learner has got in each."""
+
+from contextlib import suppress
+from typing import Any
+
+from textual.app import ComposeResult
+
+from dani_model.lessons.course import course
+from dani_model.lessons.lesson import Lesson
+from dani_model.lessons.reader import read_lesson
+from dani_model.messages import DaniError, Note
+from dani_tui.drawing.ink import ink
+from dani_tui.drawing.layout import Lines, line, note, pick, row, wrap
+from dani_tui.screens.lessons.listing import lesson_row
+from dani_tui.screens.lessons.progress import Progress, own_files, progress_in
+from dani_tui.screens.lessons.wording import plain
+from dani_tui.strings import t
+from dani_tui.widgets.page import Page
+from dani_tui.widgets.pane import Pane
+from dani_tui.widgets.sheet import Drawing, Key, direction
+
+WIDEST = 96
+
+
+class LessonList(Pane):
+    TITLE = Note("Lessons")
+    ABOUT = Note(
+        "Each lesson asks you to predict something, has you try it on a real model, and explains what happened with "
+        "that model's own figures. They go best in order. A teacher can write more, as TOML files: "
+        "docs/lessons.md describes the format."
+    )
+
+    def __init__(self) -> None:
+        super().__init__("lessons")
+        self._lessons: list[tuple[Lesson, Progress]] = []
+        self._current = 0  # one past the lessons is the row that opens a file
+        self._read_for: object = None
+
+    def on_hide(self) -> None:
+        self._read_for = None
+
+    def state(self) -> object:
+        if self._read_for is not self.session:  # progress changes only in a lesson, which has a session of its own
+            self._read_for = self.session
+            self._read()
+        return self._lessons, self._current
+
+    def _read(self) -> None:
+        lessons = list(course())
+        for file in own_files():
+            with suppress(DaniError):  # it has moved or been spoilt; opening it again says which
+                lessons.append(read_lesson(file))
+        self._lessons = [(lesson, progress_in(lesson)) for lesson in lessons]
+        self._current = next((i for i, (_, progress) in enumerate(self._lessons) if not progress.finished), 0)
+
+    def draw(self, width: int, height: int) -> Drawing:
+        width = min(width, WIDEST)
+        roomy = height > 3 * len(self._lessons) + 2
+        header = [*wrap(t("Predict, try it on a real model, and see why. No maths needed."), width), line()]
+        lines: Lines = []
+        follow = range(0)
+        for place, (lesson, progress) in enumerate(self._lessons):
+            current = place == self._current
+            item = [row(lesson_row(lesson, progress, width - 2), current, width)]
+            item += wrap((plain(lesson.summary), ink.muted), width, " " * 8) if current or height > 26 else []
+            follow = range(len(lines), len(lines) + len(item)) if current else follow
+            lines += [pick(each, "lesson", place) for each in item] + [line()] * roomy
+        opening = self._current == len(self._lessons)
+        lines += [line()] * (not roomy)
+        lines.append(pick(row((t("Open a lesson from a file…"), ink.accent), opening, width), "action", "open_lesson"))
+        finished = sum(progress.finished for _, progress in self._lessons)
+        (caption,) = note(t("{finished} of {count} finished", finished=finished, count=len(self._lessons)), WIDEST)
+        return Drawing(lines, header, caption=caption, follow=range(len(lines) - 1, len(lines)) if opening else follow)
+
+    def shortcuts(self) -> list[Key]:
+        return [
+            Key("enter", "Enter", t("open"), lambda _: self._open("lesson")),
+            Key("up down", "↑↓", t("choose"), self._move),
+            Key("r", "r", t("from the start"), lambda _: self._open("restart_lesson")),
+        ]
+
+    def _move(self, key: str) -> None:
+        self._current = (self._current + direction(key)) % (len(self._lessons) + 1)
+
+    def _open(self, action: str) -> None:
+        if self._current < len(self._lessons):
+            self.dani.do(action, str(self._lessons[self._current][0].file))
+        else:
+            self.dani.do("open_lesson")
+
+    def picked(self, kind: str, *what: Any) -> None:
+        self._current = what[0]
+        self._open("lesson")
+
+
+class LessonsPage(Page):
+    def compose(self) -> ComposeResult:
+        yield LessonList()

@@ -1,0 +1,144 @@
+"""The panel beside the real panes."""
+
+from typing import TYPE_CHECKING, Any
+
+from rich.text import Text
+from textual import events
+
+from dani_model.lessons.lesson import Lesson
+from dani_model.messages import Note
+from dani_tui.actions import ACTIONS
+from dani_tui.drawing.ink import ink
+from dani_tui.drawing.layout import line, pick, spread
+from dani_tui.screens.lessons.guide import Guide
+from dani_tui.screens.lessons.listing import numbered_title
+from dani_tui.screens.lessons.progress import Progress
+from dani_tui.screens.lessons.step_view import call_lines, forward_name, step_lines, waiting_line
+from dani_tui.strings import t
+from dani_tui.widgets.entry import Entry
+from dani_tui.widgets.pane import Pane
+from dani_tui.widgets.sheet import Drawing, Key, direction
+
+if TYPE_CHECKING:
+    from dani_tui.app import DaniApp
+
+
+class LessonPanel(Pane):
+    DEFAULT_CSS = "LessonPanel { min-width: 32; max-width: 54; }"
+    TITLE = Note("Lesson")
+    ABOUT = Note(
+        "A lesson trains a small model of its own, so yours stays as it was. Every coloured figure was measured on it "
+        "just now. The double frame shows where to look. F8 continues from anywhere, or does a task for you. "
+        "F12 leaves, and the lesson will resume where you left it."
+    )
+
+    def __init__(self, app: "DaniApp", lesson: Lesson, progress: Progress) -> None:
+        super().__init__()
+        self.guide = Guide(app, lesson, progress, self._attend)
+        self._place = -1
+        self.styles.width = "30%"  # inline, to outrank the width of every framed pane
+
+    def _attend(self) -> None:
+        """Takes the keys once the page is ready, and never from someone who is in the middle of a message."""
+        main = self.dani.main
+        if not (main.pane is main.lab.chat and main.lab.chat.entry.value):
+            main.show_page(main.page_name, focus=False, then=lambda _: main.set_focus(main.side))
+
+    def title(self) -> str:
+        return numbered_title(self.guide.lesson)
+
+    def sync(self) -> None:
+        if self.dani.main.side is not self:
+            return
+        before = self.state()
+        self.guide.notice()
+        if self.state() != before:
+            self.app.call_later(self.dani.sync)  # for the sheets that had already looked
+        if self.guide.place != self._place:
+            self._place = self.guide.place
+            self.rewind()
+        super().sync()
+
+    def state(self) -> object:
+        guide = self.guide
+        status = guide.phase in ("waiting", "strayed") and (guide.stage.session.status, guide.stage.error)
+        return guide.place, guide.phase, guide.cursor, status, self.dani.main.pane is self
+
+    def draw(self, width: int, height: int) -> Drawing:
+        guide = self.guide
+        text, call, button = step_lines(guide, width), call_lines(guide, width), self._button(width)
+        call = [line(), *call] if call else []
+        count = f"{max(1, guide.place + 1)}/{len(guide.lesson.steps)} · "
+        leave = line((ACTIONS["leave_lesson"].cap, ink.key), (f" {t('leave')}", ink.muted))
+        caption = line((count, ink.muted), pick(leave, "action", "leave_lesson"))
+        if len(text) + len(call) < height:
+            return Drawing([*text, *call], footer=[button], caption=caption)
+        return Drawing(text, footer=[*call[-max(1, height - 4) :], button], caption=caption)
+
+    def _button(self, width: int) -> Text:
+        guide, name = self.guide, forward_name(self.guide)
+        if not name:
+            return waiting_line(guide, width)
+        if self.dani.main.pane is not self or guide.phase == "doing":
+            cap = ACTIONS["continue_lesson"].cap
+        else:
+            cap = "↑↓" if guide.phase == "choosing" and guide.cursor is None else "Enter"
+        if guide.phase == "doing":  # quietly, as doing it oneself is better
+            button = line((cap, ink.key), (f" {name}", ink.muted))
+        else:
+            button = line((f" {cap} {name} ", ink.selected))
+        button = pick(button, "action", "continue_lesson")
+        back = pick((f"‹ {t('back')}", ink.muted), "action", "lesson_back")
+        return spread(button, back, width) if guide.place > 0 and button.cell_len + back.cell_len < width else button
+
+    def forward(self) -> None:
+        """Text that is out of sight is shown before the lesson moves on."""
+        if self.guide.phase == "reading" and self._top + self._room < len(self.drawing.lines):
+            self.turn_page(1)
+        elif self.guide.at_end:
+            self.dani.do("leave_lesson")
+            self.dani.do("lessons")
+        else:
+            self.guide.forward()
+
+    def shortcuts(self) -> list[Key]:
+        guide, name = self.guide, forward_name(self.guide)
+        numbers = "1 2 3 4 5"[: 2 * len(guide.lesson.steps[guide.place].choices)]
+        choosing = [
+            Key("up down", "↑↓", t("choose"), self._move),
+            Key(numbers, "", "", lambda key: self._choose(int(key) - 1)),
+        ]
+        undecided = guide.phase == "choosing" and guide.cursor is None
+        return [
+            *choosing * (guide.phase == "choosing"),
+            Key("enter", "Enter" if name and not undecided else "", name, "continue_lesson"),
+            Key("backspace", "⌫", t("back"), "lesson_back"),
+            Key("left right", "←→", t("token"), lambda key: self.session.move(direction(key)), minor=True),
+        ]
+
+    def _move(self, key: str) -> None:
+        cursor, count = self.guide.cursor, len(self.guide.lesson.steps[self.guide.place].choices)
+        self._choose(0 if cursor is None else (cursor + direction(key)) % count)
+
+    def _choose(self, place: int) -> None:
+        if self.guide.phase == "choosing":
+            self.guide.cursor = place
+
+    def picked(self, kind: str, *what: Any) -> None:
+        """A click picks a choice out, and a second click confirms it."""
+        if self.guide.phase == "choosing" and self.guide.cursor == what[0]:
+            self.guide.forward()
+        self._choose(what[0])
+
+    def on_key(self, event: events.Key) -> None:
+        """The panel has no letter keys: whoever starts to type is taken to the page's own line, or to the chat."""
+        main, character = self.dani.main, event.character or ""
+        begins = character.isalpha() or character in ("¿", "¡", "/")
+        if event.is_printable and (begins or main.pane is not self):  # keys that were already on their way here
+            event.stop()
+            event.prevent_default()
+            if not main.page.query(Entry) or character == "/":
+                main.show_page("lab")
+            entry = main.page.query(Entry).first()
+            main.page.reveal(entry.pane or self, focus=True)
+            entry.insert_text_at_cursor(character)

@@ -1,0 +1,87 @@
+"""A lesson's own model. It stands in for the user's, in a folder that lasts only as long as the lesson."""
+
+import shutil
+import tempfile
+import weakref
+from collections.abc import Callable, Generator, Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from dani_model.data.source import Source
+from dani_model.lessons.recipe import Recipe
+from dani_model.messages import Note
+from dani_model.storage.files import writing
+from dani_model.storage.library import Library
+from dani_tui.session.chat import Notice
+from dani_tui.session.session import Session
+
+if TYPE_CHECKING:
+    from dani_tui.app import DaniApp
+
+Script = Iterator[None]
+"""Work that yields whenever it has to wait. It is resumed after everything that happens in the app."""
+
+
+def until(condition: Callable[[], object]) -> Script:
+    while not condition():
+        yield
+
+
+class Sandbox:
+    def __init__(self, app: "DaniApp", source: Source) -> None:
+        with writing(Path(tempfile.gettempdir())):
+            folder = Path(tempfile.mkdtemp(prefix="dani-lesson-"))
+        self._sweep = weakref.finalize(self, shutil.rmtree, folder, ignore_errors=True)  # at exit, at the latest
+        self._app, self._was_paused = app, app.own_session.status.paused
+        self.error: Note | None = None  # the latest that the session has told
+        self.session = app.session = Session(Library(source, root=folder), app.post, self._heard)
+        app.own_session.worker.pause(True)
+
+    def _heard(self, notice: Notice) -> None:
+        if notice.tone == "error":
+            self.error = notice.note
+        if self._app.session is self.session and self._app.own_session.status.run:
+            self._app.heard(notice)
+
+    def close(self) -> None:
+        self.session.close()
+        self._app.session = self._app.own_session
+        self._app.own_session.worker.pause(self._was_paused)
+        self._sweep()
+
+    @property
+    def idle(self) -> bool:
+        status = self.session.status
+        return not (status.opening or status.unfinished or self.session.tasks.pending)
+
+    def has(self, recipe: Recipe) -> bool:
+        run = self.session.status.run
+        return run is not None and recipe.made(run)
+
+    def train(self, recipe: Recipe) -> None:
+        library = replace(self.session.status.library, model=recipe.choices["model"])
+        self.session.worker.open(library, recipe.choices)
+
+    def make(self, recipe: Recipe) -> Generator[None, None, bool]:
+        """Gets from whatever model there is to the recipe's, one change at a time. False if one of them fails."""
+        session = self.session
+
+        def model() -> object:
+            return session.status.serial, session.status.run and session.status.run.snapshot.corpus.taught
+
+        while not self.has(recipe):
+            run, before, self.error = session.status.run, model(), None
+            if run and (missing := recipe.still_to_teach(run)):
+                session.teach(missing[0])
+            elif run and run.snapshot.corpus.taught:
+                session.unteach()
+            else:
+                self.train(recipe)
+            while model() == before:
+                if self.error:
+                    return False
+                yield
+            if (run := session.status.run) and recipe.still_to_teach(run) is not None:
+                yield from until(lambda: self.idle)
+        return True

@@ -1,0 +1,1 @@
+"""The vocabulary as points in space."""

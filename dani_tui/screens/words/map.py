@@ -1,0 +1,48 @@
+"""The vocabulary flattened onto the screen."""
+
+from dani_model.messages import Note
+from dani_tui.drawing.ink import ink
+from dani_tui.drawing.layout import cell, line, pick, spread, wrap
+from dani_tui.drawing.marks import progress_bar
+from dani_tui.screens.words.pane import WordsPane
+from dani_tui.screens.words.search import WordsResult
+from dani_tui.screens.words.views import map_legend, map_view
+from dani_tui.strings import t
+from dani_tui.strings.names import epoch_name
+from dani_tui.widgets.sheet import Drawing, Key
+
+
+class MapPane(WordsPane):
+    TITLE = Note("Map")
+    ABOUT = Note(
+        "Each word's vector, flattened onto the two directions in which the most telling words differ most. Two "
+        "directions hold only part of the variation, so true neighbours may lie apart here, and strangers together. "
+        "A dot is a word with no room for its label. Click any word, or replay the training to watch them move."
+    )
+
+    def __init__(self) -> None:
+        super().__init__("map")
+
+    def state(self) -> object:
+        return super().state(), self.page.replaying
+
+    def draw_sight(self, found: WordsResult, width: int, height: int) -> Drawing:
+        snapshot = found.snapshot
+        if snapshot.step == 0:
+            opening = wrap(t("Before training, every word lies where chance put it."), width)
+        else:
+            opening = wrap(t("Training draws together the words that it treats alike."), width)
+        header = [*opening, *[line()] * (height > 16)]
+        replay = "■ " + t("stop") if self.page.replaying else "▶ " + t("replay")
+        when = line(
+            pick(cell((replay, ink.key), 11), "action", "replay"),
+            progress_bar(snapshot.step / snapshot.plan.steps, max(0, min(24, width - 54))),
+            (f" {epoch_name(snapshot.epoch)}", ink.muted),
+        )
+        footer = [*[line()] * (height > 16), spread(when, map_legend(), width) if width > 50 else cell(when, width)]
+        lines = map_view(found, width, max(1, height - len(header) - len(footer)))
+        kept = t("keeps {share:.0%} of the variation", share=found.map.kept)
+        return Drawing(lines, header, footer, line((kept, ink.muted)))
+
+    def shortcuts(self) -> list[Key]:
+        return [self.replay_key("enter space", t("Space")), self.travel_key()]

@@ -1,0 +1,23 @@
+"""What a user should know about a corpus as soon as it is opened."""
+
+from dani_model.messages import Note
+from dani_model.storage.library import Library
+from dani_model.training.run import Run
+from dani_tui.session.chat import Notice
+
+
+def advice(library: Library, run: Run) -> list[Notice]:
+    corpus = run.snapshot.corpus
+    if corpus.bundled or library.root:  # a library kept apart is a lesson's, or a twin's
+        return []
+    opened = Note("Using {name}: {count:,} examples to learn from.", name=corpus.name, count=len(corpus.train))
+    notices = [Notice(note) for note in (opened, *corpus.notes, *corpus.limits)]
+    if corpus.is_text:
+        notices.append(Notice(Note("This is plain text, so Dani continues whatever you type.")))
+    if run.snapshot.settings.model == "classic" and corpus.is_small_faq:
+        offer = Note("With so few phrasings of each answer, the transformer copes better with rewording: Ctrl+N.")
+        notices.append(Notice(offer, "warning", "network"))
+    if library.orphans():
+        offer = Note("Exchanges were taught on this file before it moved. Type /attach to bring them back.")
+        notices.append(Notice(offer, "warning", "attach"))
+    return notices

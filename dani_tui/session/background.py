@@ -1,0 +1,135 @@
+"""Slow work, off the interface thread. Only the newest request counts."""
+
+import threading
+import time
+from collections.abc import Callable, Hashable
+from contextvars import copy_context
+from dataclasses import dataclass, replace
+from typing import Generic, TypeVar
+
+from dani_model.messages import DaniError, Note
+
+T = TypeVar("T")
+Progress = Callable[[float], None]
+Post = Callable[[Callable[[], None]], None]
+"""Runs a function on the interface thread, and then redraws. Any thread may call it."""
+
+
+def fail(post: Post, error: Exception) -> None:
+    """The one path for a fault in a thread: it is raised again on the interface thread."""
+
+    def raise_it() -> None:
+        raise error
+
+    post(raise_it)
+
+
+class _Cancelled(Exception):
+    pass
+
+
+@dataclass(frozen=True, eq=False)
+class Result(Generic[T]):
+    key: Hashable = None  # what was asked for
+    value: T | None = None
+    problem: Note | None = None
+    progress: float | None = None  # from 0 to 1 while it runs
+
+
+class Background(Generic[T]):
+    """One slot of work. Its methods are for the interface thread."""
+
+    def __init__(self, post: Post) -> None:
+        self.result: Result[T] = Result()
+        self._post = post
+        self._ticket = 0  # rises with each request, which makes every earlier one stale
+        self._waiting: Callable[[], None] | None = None
+        self._running = False
+
+    @property
+    def busy(self) -> bool:
+        return self.result.progress is not None
+
+    def want(self, key: Hashable, work: Callable[[Progress], T], *, keep: bool = False) -> Result[T]:
+        """Starts the work unless it is already done or under way. With `keep`, the old value shows meanwhile."""
+        if key != self.result.key:
+            self._ticket += 1
+            self.result = Result(key, self.result.value if keep else None, None, 0.0)
+            ticket = self._ticket
+            self._waiting = lambda: self._run(ticket, key, work)
+            self._start_next()
+        return self.result
+
+    def cancel(self) -> None:
+        """Also forgets the result. Work that never reports progress runs on, and is ignored."""
+        self._ticket += 1
+        self.result, self._waiting = Result(), None
+
+    def _start_next(self) -> None:
+        if self._waiting and not self._running:
+            self._running, task, self._waiting = True, self._waiting, None
+            # With this thread's context, in which a widget can still find its app after it has been removed.
+            threading.Thread(target=copy_context().run, args=(task,), daemon=True).start()
+
+    def _run(self, ticket: int, key: Hashable, work: Callable[[Progress], T]) -> None:
+        reported = time.monotonic()
+
+        def progress(fraction: float) -> None:
+            nonlocal reported
+            if ticket != self._ticket:
+                raise _Cancelled
+            if time.monotonic() - reported > 0.2:
+                reported = time.monotonic()
+                self._post(lambda: self._deliver(ticket, replace(self.result, progress=fraction)))
+
+        result: Result[T] = Result(key)
+        try:
+            result = Result(key, work(progress))
+        except DaniError as error:
+            result = Result(key, problem=error.note)
+        except _Cancelled:
+            pass
+        except Exception as error:
+            fail(self._post, error)
+        self._post(lambda: self._finish(ticket, result))
+
+    def _deliver(self, ticket: int, result: Result[T]) -> None:
+        if ticket == self._ticket:
+            self.result = result
+
+    def _finish(self, ticket: int, result: Result[T]) -> None:
+        self._deliver(ticket, result)
+        self._running = False
+        self._start_next()
+
+
+class TaskQueue:
+    """Work whose every result is wanted, in order."""
+
+    def __init__(self, post: Post, complain: Callable[[Note], None]) -> None:
+        self._post, self._complain = post, complain
+        self._last: threading.Thread | None = None
+        self.pending = 0
+
+    def run(self, work: Callable[[], T], then: Callable[[T], None]) -> None:
+        """`then` gets the result on the interface thread."""
+
+        def task(previous: threading.Thread | None) -> None:
+            if previous:
+                previous.join()
+            try:
+                value = work()
+                self._post(lambda: then(value))
+            except DaniError as error:
+                note = error.note
+                self._post(lambda: self._complain(note))
+            except Exception as error:
+                fail(self._post, error)
+            self._post(self._done)
+
+        self.pending += 1
+        self._last = threading.Thread(target=task, args=(self._last,), daemon=True)
+        self._last.start()
+
+    def _done(self) -> None:
+        self.pending -= 1

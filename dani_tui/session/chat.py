@@ -1,0 +1,78 @@
+"""The chat's entries, and the one selected token that drives the bars and the inspector."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from dani_model.data.familiarity import Familiarity
+from dani_model.inference.generation import Reply
+from dani_model.messages import Note
+from dani_tui.session.status import Teaching
+
+MOST_ENTRIES = 400
+
+Tone = Literal["info", "warning", "error"]
+
+
+@dataclass(eq=False)
+class ReplyEntry:
+    reply: Reply  # the network's, even when the catalog answered
+    kind: Literal["reply", "branch", "scored"] = "reply"
+    provenance: str = ""
+    catalog: str | None = None
+    familiarity: Familiarity | None = None
+    shown: int | None = None  # how many tokens have appeared, while they are appearing
+
+
+@dataclass(eq=False)
+class Notice:
+    note: Note
+    tone: Tone = "info"
+    action: str | None = None  # what a click on it does
+
+
+@dataclass(eq=False)
+class Taught:
+    teaching: Teaching
+
+
+Entry = ReplyEntry | Notice | Taught
+
+
+class ChatLog:
+    def __init__(self) -> None:
+        self.entries: list[Entry] = []
+        self.turn: ReplyEntry | None = None
+        self.latest: Entry | None = None  # the entry last added or selected, which the chat keeps in view
+        self.index = 0  # of the selected token in that turn
+        self.version = 0  # rises when an entry is added or changed
+
+    @property
+    def turns(self) -> list[ReplyEntry]:
+        return [entry for entry in self.entries if isinstance(entry, ReplyEntry)]
+
+    def add(self, entry: Entry, after: Entry | None = None) -> None:
+        self.entries.insert(self.entries.index(after) + 1 if after in self.entries else len(self.entries), entry)
+        self.latest = entry
+        del self.entries[:-MOST_ENTRIES]
+        if self.turn not in self.entries:
+            self.turn = None
+        self.version += 1
+
+    def clear(self) -> None:
+        self.entries, self.turn = [], None
+        self.version += 1
+
+    def neighbour(self, step: int) -> ReplyEntry | None:
+        """The turn before or after the selected one."""
+        turns = self.turns
+        place = turns.index(self.turn) + step if self.turn else len(turns) - 1
+        return turns[place] if 0 <= place < len(turns) else None
+
+    def reveal(self) -> None:
+        """Shows more of any reply that is still appearing. Long ones come in larger bites."""
+        appearing = [turn for turn in self.turns if turn.shown is not None]
+        for turn in appearing:
+            count = len(turn.reply.tokens)
+            shown = (turn.shown or 0) + 1 + count // 20
+            turn.shown = shown if shown < count else None
+            self.version += 1

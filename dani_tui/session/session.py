@@ -1,0 +1,187 @@
+"""One model being trained and talked to. Its methods are for the interface thread, and none of them waits."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from dani_model.data.examples import Exchange
+from dani_model.explain.provenance import provenance
+from dani_model.inference.chat import answer
+from dani_model.inference.generation import Reply, branch, score_reply
+from dani_model.inference.sampling import GREEDY
+from dani_model.messages import DaniError, Note
+from dani_model.storage.library import Library
+from dani_model.training.run import Run
+from dani_model.training.snapshots import Pins, Snapshot
+from dani_tui.session.advice import advice
+from dani_tui.session.background import Post, TaskQueue
+from dani_tui.session.chat import ChatLog, Notice, ReplyEntry, Taught, Tone
+from dani_tui.session.selection import Selection
+from dani_tui.session.status import Status
+from dani_tui.session.worker import TrainingWorker
+
+
+class Session:
+    def __init__(self, library: Library, post: Post, heard: Callable[[Notice], None]) -> None:
+        """There is no model until the worker is told to open one. `heard` sees every notice."""
+        self.status = Status(library)
+        self.chat = ChatLog()
+        self.selection = Selection(self.chat, post)
+        self.tasks = TaskQueue(post, self.complain)
+        self.sampling = GREEDY
+        self.neural_only = False
+        self.stepwise = False  # replies come one token at a time
+        self.suggestion = ""  # what a lesson wants the chat to offer
+        self.draft = ""  # what is being typed
+        self._heard = heard
+        self._pins = Pins()
+        self._early: list[str] = []  # asked before there was a model
+        self.worker = TrainingWorker(library, post, self._update, self.complain)
+
+    @property
+    def run(self) -> Run:
+        if self.status.run is None:
+            raise DaniError("There is no model yet. Open a data file or a saved model first.")
+        return self.status.run
+
+    @property
+    def snapshot(self) -> Snapshot:
+        """The weights that answer: the newest, or those under the time cursor."""
+        return self.selection.moment or self.run.snapshot
+
+    def tell(self, note: Note, tone: Tone = "info", action: str | None = None) -> None:
+        notice, last = Notice(note, tone, action), self.chat.entries[-1:]
+        if not any(isinstance(each, Notice) and str(each.note) == str(note) for each in last):
+            self.chat.add(notice)
+        self._heard(notice)
+
+    def complain(self, note: Note) -> None:
+        self.tell(note, "error")
+
+    def _update(self, status: Status) -> None:
+        previous, self.status = self.status, status
+        if status.serial != previous.serial and status.run:
+            self.selection.reset()
+            if status.library != previous.library or previous.run is None:
+                run, library = status.run, status.library
+                self.tasks.run(lambda: advice(library, run), self._advise)
+            early, self._early = self._early, []
+            for question in early:
+                self.ask(question)
+        if status.teaching and status.teaching is not previous.teaching:
+            entries = (each for each in reversed(self.chat.entries) if isinstance(each, Taught))
+            if entry := next((each for each in entries if each.teaching.exchange is status.teaching.exchange), None):
+                entry.teaching = status.teaching
+                self.chat.version += 1
+            else:
+                self.chat.add(Taught(status.teaching))
+
+    def _advise(self, notices: list[Notice]) -> None:
+        for notice in notices:
+            self.tell(notice.note, notice.tone, notice.action)
+
+    def ask(self, question: str, token: int | None = None) -> None:
+        """Selects that token of the reply; by default the one that the network was least sure of."""
+        if self.status.run is None and self.status.opening:
+            self._early.append(question)
+            return
+        snapshot, neural_only = self.snapshot, self.neural_only or token is not None
+        silenced = self.selection.silenced_in(snapshot)
+        sampling = (
+            GREEDY if token is not None else replace(self.sampling, max_tokens=1) if self.stepwise else self.sampling
+        )
+
+        def work() -> ReplyEntry:
+            given = answer(snapshot, question, sampling, neural_only=neural_only, silenced=silenced)
+            return ReplyEntry(
+                given.reply, "reply", provenance(snapshot, given.reply).kind, given.catalog, given.familiarity, 0
+            )
+
+        self._add(snapshot, work, token)
+
+    def score(self, question: str, text: str) -> None:
+        snapshot = self.snapshot
+        silenced = self.selection.silenced_in(snapshot)
+        self._add(snapshot, lambda: ReplyEntry(score_reply(snapshot, question, text, silenced), "scored"), None)
+
+    def branch(self, column: int, more: int | None = None) -> None:
+        """Puts another token in the selected one's place, and continues from there beside the original."""
+        seen, original = self.selection.require(), self.chat.turn
+        snapshot, reply, index, sampling = seen.source, seen.prediction.reply, seen.prediction.index, self.sampling
+
+        def work() -> ReplyEntry:
+            other = branch(snapshot, reply, index, column, sampling, more)
+            return ReplyEntry(other, "branch", provenance(snapshot, other).kind)
+
+        if more and original and not original.reply.ended and index == len(original.reply.tokens) - 1:
+            self._continue(original, snapshot, lambda: branch(snapshot, reply, index, column, sampling, more))
+        else:
+            self._add(snapshot, work, index + (more or 0), after=original)
+
+    def move(self, step: int) -> None:
+        """To the next or previous token, across replies. Past the end of an unfinished reply, writes one more."""
+        turn, reply, sampling = self.chat.turn, self.selection.reply, self.sampling
+        if turn and reply and 0 <= self.selection.index + step < len(reply.tokens):
+            self.selection.select(turn, self.selection.index + step)
+        elif turn and reply is turn.reply and step > 0 and not reply.ended and (snapshot := reply.snapshot):
+            self._continue(
+                turn, snapshot, lambda: branch(snapshot, turn.reply, len(turn.reply.tokens), None, sampling, 1)
+            )
+        elif other := self.chat.neighbour(step):
+            self.selection.select(other, 0 if step > 0 else len(other.reply.tokens) - 1)
+
+    def _add(
+        self, snapshot: Snapshot, work: Callable[[], ReplyEntry], token: int | None, after: ReplyEntry | None = None
+    ) -> None:
+        def show(turn: ReplyEntry) -> None:
+            tokens = turn.reply.tokens
+            own = [i for i, each in enumerate(tokens) if not each.given] or range(len(tokens))
+            doubted = min(own, key=lambda i: tokens[i].probability)
+            self.chat.add(turn, after)
+            self.selection.select(turn, doubted if token is None else min(token, len(tokens) - 1))
+
+        self._pins.pin(snapshot)
+        self.tasks.run(work, show)
+
+    def _continue(self, turn: ReplyEntry, snapshot: Snapshot, work: Callable[[], Reply]) -> None:
+        def labelled() -> tuple[Reply, str]:
+            reply = work()
+            return reply, provenance(snapshot, reply).kind
+
+        def show(result: tuple[Reply, str]) -> None:
+            turn.reply, turn.provenance = result
+            self.chat.version += 1
+            self.selection.select(turn, len(turn.reply.tokens) - 1)
+
+        self._pins.pin(snapshot)
+        self.tasks.run(labelled, show)
+
+    def teach(self, exchange: Exchange) -> None:
+        """The exchange is safely in its file before the network starts on it."""
+        self.run.snapshot.corpus.require_questions()
+        library = self.status.library
+        self.selection.reset()
+        self.tasks.run(lambda: library.teach(exchange), lambda _: self.worker.relearn(exchange))
+
+    def unteach(self, old: Exchange | None = None, new: Exchange | None = None) -> None:
+        """Removes a taught exchange, by default the last, or puts another in its place."""
+        file = self.status.library.shelf.taught
+
+        def work() -> Exchange:
+            removed = old or file.last()
+            file.replace(removed, new)
+            return removed
+
+        def done(removed: Exchange) -> None:
+            if new is None:
+                self.tell(
+                    Note(
+                        "Removed “{question}”. The model goes back to before it learnt that.", question=removed.question
+                    )
+                )
+            self.worker.relearn(new)
+
+        self.tasks.run(work, done)
+
+    def close(self) -> None:
+        self.worker.stop()
+        self.worker.join()

@@ -1,0 +1,227 @@
+"""The training thread. It alone touches the trainer; the interface sends it commands and reads its status."""
+
+import math
+import queue
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from dani_model.data.examples import Exchange
+from dani_model.evaluation.comparison import side_effects
+from dani_model.inference.chat import suggestions
+from dani_model.inference.generation import generate, score_reply
+from dani_model.messages import DaniError, Note
+from dani_model.settings import Choices
+from dani_model.storage.library import SAVE_EVERY, Job, Library
+from dani_model.storage.shelf import KeptRun
+from dani_model.training.run import Run
+from dani_model.training.snapshots import Snapshot
+from dani_model.training.trainer import Trainer, divergence
+from dani_tui.session.background import Post, fail
+from dani_tui.session.pace import Pace
+from dani_tui.session.status import Status, Teaching
+
+FRAME = 0.25  # seconds between two published statuses; each costs the interface a redraw
+SLOW_FRAME = 0.3  # slow motion takes one step in each
+TEACHING_FRAME, TEACHING_STEPS = 0.03, 12  # a drill is spread over enough frames to be watched
+
+
+class TrainingWorker:
+    def __init__(
+        self, library: Library, post: Post, publish: Callable[[Status], None], complain: Callable[[Note], None]
+    ) -> None:
+        """`publish` and `complain` are called on the interface thread."""
+        self._status = Status(library)
+        self._post, self._publish_status, self._complain = post, publish, complain
+        self._commands: queue.SimpleQueue[Callable[[], None] | None] = queue.SimpleQueue()
+        self._work: tuple[Job, Trainer] | None = None
+        self._unsaved = False
+        self._before_teaching: Snapshot | None = None
+        self._saved_at = self._sampled_at = time.monotonic()
+        self._pace = Pace()
+        self._thread = threading.Thread(target=self._loop, name="training", daemon=True)
+        self._thread.start()
+
+    # Commands, from the interface thread.
+
+    def open(self, library: Library, choices: Choices | None = None) -> None:
+        """The library's current run, or with `choices` a new one. If that fails, the present run carries on."""
+        self._commands.put(lambda: self._open(library, choices))
+
+    def restore(self, library: Library, kept: KeptRun) -> None:
+        def restore() -> None:
+            self._save()  # first, or this save would be newer than the run restored
+            library.restore(kept)
+            self._open(library, None)
+
+        self._commands.put(restore)
+
+    def toggle_pause(self) -> None:
+        self._commands.put(lambda: self._set_pace(paused=not self._status.paused))
+
+    def pause(self, paused: bool) -> None:
+        self._commands.put(lambda: self._set_pace(paused=paused))
+
+    def slow(self, slow: bool) -> None:
+        self._commands.put(lambda: self._set_pace(slow=slow, paused=False))
+
+    def step(self) -> None:
+        self._commands.put(self._step)
+
+    def extend(self, epochs: int) -> None:
+        self._commands.put(lambda: self._extend(epochs))
+
+    def relearn(self, watched: Exchange | None = None) -> None:
+        """Catches up with the file of taught exchanges, publishing the probability of `watched` as it goes."""
+        self._commands.put(lambda: self._relearn(watched))
+
+    def with_run(self, use: Callable[[Run], None]) -> None:
+        """Calls `use` on this thread with the whole run, optimizer and all."""
+        self._commands.put(lambda: use(self._require()[1].run()))
+
+    def stop(self) -> None:
+        """Saves what is unsaved, and ends."""
+        self._commands.put(None)
+
+    def join(self) -> None:
+        """Reading a large file is not worth waiting for, and a save is."""
+        while self._thread.is_alive() and (self._unsaved or not self._status.opening):
+            self._thread.join(0.02)
+
+    # The thread itself.
+
+    def _loop(self) -> None:
+        wait: float | None = None
+        while True:
+            try:
+                try:
+                    command = self._commands.get(timeout=wait)
+                except queue.Empty:
+                    command = self._train
+                if command is None:
+                    return self._save()
+                command()
+            except DaniError as error:
+                self._tell(error.note)
+            except Exception as error:
+                return fail(self._post, error)
+            status = self._status
+            pause = SLOW_FRAME if status.slow else TEACHING_FRAME if self._before_teaching else 0
+            wait = pause if status.training else None
+
+    def _tell(self, note: Note) -> None:
+        self._post(lambda: self._complain(note))
+
+    def _publish(self, **changes: Any) -> None:
+        status = self._status = replace(self._status, **changes)
+        self._post(lambda: self._publish_status(status))
+
+    def _require(self) -> tuple[Job, Trainer]:
+        if self._work is None:
+            raise DaniError("There is no model yet. Open a data file or a saved model first.")
+        return self._work
+
+    def _open(self, library: Library, choices: Choices | None) -> None:
+        self._save()
+        self._publish(opening=True)
+        try:
+            job = library.current(unfinished=True) if choices is None else library.fresh(choices)
+            self._unsaved = bool(job.untaught)
+            trainer = job.trainer()
+        except DaniError:
+            self._publish(opening=False, attempted=library)
+            raise
+        for note in job.passed_over:
+            self._tell(note)
+        self._work, self._before_teaching = (job, trainer), None
+        self._pace.restart()
+        run, serial = trainer.run(resumable=False), self._status.serial + 1
+        self._status = Status(library, run, serial, opening=False, slow=self._status.slow)
+        self._report()
+
+    def _set_pace(self, **changes: bool) -> None:
+        self._pace.restart()
+        self._publish(**changes, seconds_left=None)
+        if self._status.paused:
+            self._save()
+
+    def _step(self) -> None:
+        self._status = replace(self._status, paused=True)
+        self._train(steps=1)
+
+    def _extend(self, epochs: int) -> None:
+        job, trainer = self._require()
+        job.extend(trainer, epochs)
+        self._pace.restart()
+        self._status = replace(self._status, paused=False)
+        self._report()
+
+    def _relearn(self, watched: Exchange | None) -> None:
+        job, trainer = self._require()
+        before, taught = trainer.run(resumable=False).snapshot, self._status.library.taught()
+        known = len(before.corpus.taught)
+        if taught[:known] != before.corpus.taught:  # a network cannot unlearn, so go back to a run that never knew
+            self._open(self._status.library, None)
+        elif len(taught) > known:
+            self._save()
+            trainer.teach(taught[known:])
+            job.fork("taught")
+            self._unsaved = True
+        if watched:
+            self._before_teaching = before
+            teaching = Teaching(watched, (score_reply(before, *watched).probability,))
+            self._status = replace(self._status, teaching=teaching, paused=False, slow=False)
+        self._report()
+
+    def _train(self, steps: float = math.inf) -> None:
+        _, trainer = self._require()
+        if trainer.done:
+            return
+        limit = 1 if self._status.slow else TEACHING_STEPS if self._before_teaching else math.inf
+        trainer.advance(min(steps, limit), FRAME)
+        self._unsaved = True
+        run = self._report()
+        if run.diverged:
+            self._tell(divergence(run.snapshot).note)
+        if trainer.done or time.monotonic() - self._saved_at > SAVE_EVERY:
+            self._save()
+
+    def _report(self) -> Run:
+        _, trainer = self._require()
+        run, status = trainer.run(resumable=False), self._status
+        speed, left = self._pace.measure(run, trainer.tokens)
+        sample, teaching = status.sample, status.teaching
+        try:
+            if not sample or trainer.done or status.paused or time.monotonic() - self._sampled_at > 2.5 * FRAME:
+                sample = generate(run.snapshot, suggestions(run.snapshot.corpus)[0], more=14)
+                self._sampled_at = time.monotonic()
+            if teaching and self._before_teaching:
+                teaching = self._follow(teaching, self._before_teaching, run)
+        except DaniError:  # scores that are not finite: the next step will stop the run as diverged
+            pass
+        self._publish(run=run, tokens_per_second=speed, seconds_left=left, sample=sample, teaching=teaching)
+        return run
+
+    def _follow(self, teaching: Teaching, before: Snapshot, run: Run) -> Teaching:
+        now = run.snapshot
+        teaching = replace(
+            teaching, probabilities=(*teaching.probabilities, score_reply(now, *teaching.exchange).probability)
+        )
+        if run.finished or run.diverged or not now.plan.stage(now.step).drilled:
+            self._before_teaching = None
+            return replace(
+                teaching, said=generate(now, teaching.exchange.question).text, effects=side_effects(before, now)
+            )
+        return teaching
+
+    def _save(self) -> None:
+        """A failed save is reported and training goes on: the last good file is still there."""
+        if self._work and self._unsaved:
+            job, trainer = self._work
+            try:
+                job.keep(trainer.run())
+            except DaniError as error:
+                self._tell(error.note)
+            self._unsaved, self._saved_at = False, time.monotonic()

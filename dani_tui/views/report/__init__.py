@@ -1,0 +1,1 @@
+"""A report as lines, for the screen, the command line and the exported page."""
