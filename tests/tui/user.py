@@ -26,7 +26,7 @@ class User:
 
     @property
     def screen(self):
-        """All the text in found."""
+        """All the text in sight."""
         return "\n".join(strip.text for strip in self.app.screen._compositor.render_strips())
 
     async def until(self, condition):

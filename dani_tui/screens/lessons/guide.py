@@ -25,7 +25,7 @@ class Guide:
     def __init__(self, app: "DaniApp", lesson: Lesson, progress: Progress, attend: Callable[[], None]) -> None:
         """`attend` gives the keys to the panel."""
         self.lesson, self.stage = lesson, Sandbox(app, lesson.source)
-        self.reached = self.place = -1  # the furthest step that has begun, and the one in found
+        self.reached = self.place = -1  # the furthest step that has begun, and the one in sight
         self.values: dict[str, Value] = {}
         self.predictions: dict[int, int] = {}  # by step
         self.gestures: dict[int, Gesture] = {}

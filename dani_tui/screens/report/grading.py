@@ -23,7 +23,7 @@ class Grading:
     """A report is made for each new model, when training ends, and on request: never while the steps go by."""
 
     def __init__(self, post: Post) -> None:
-        self.graded: Graded | None = None  # stays in found while a later moment of the same model is scored
+        self.graded: Graded | None = None  # stays in sight while a later moment of the same model is scored
         self.chosen: str | None = None  # the split that the user picked
         self._work: Background[Graded] = Background(post)
         self._model: tuple[Session, int] | None = None
