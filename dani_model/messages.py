@@ -2,7 +2,11 @@
 
 
 class Note:
-    """One line about something that happened. A detail may be another note."""
+    """One line about something that happened. A detail may be another note.
+
+    No template names an option, a key or a screen. Where the last sentence asks the user to act, the detail `remedy`
+    says on what (a setting, a reading option, "test"…), and each interface adds its own way to do that.
+    """
 
     def __init__(self, template: str, /, **details: object) -> None:
         self.template = template

@@ -12,6 +12,7 @@ from dani_model.text import clean
 from dani_tui.cli.streams import abandon, prepare_streams, remark
 from dani_tui.preferences import read_preferences
 from dani_tui.strings import LANGUAGES, say, set_language, system_language, t
+from dani_tui.strings.remedies import advising, on_command_line
 
 INTERRUPTED = 130
 
@@ -19,12 +20,13 @@ INTERRUPTED = 130
 def main(arguments: Sequence[str] | None = None) -> int:
     """With no `arguments`, it takes those of the process, and the process is its own."""
     if arguments is not None:
-        return _run(list(arguments))
+        with advising(on_command_line):
+            return _run(list(arguments))
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # training uses one, and starting the others takes time
     warnings.simplefilter("ignore", RuntimeWarning)  # an overflow is reported as scores that are not finite
     prepare_streams()
     try:
-        return _run(sys.argv[1:])
+        return main(sys.argv[1:])
     except KeyboardInterrupt:
         return INTERRUPTED
     finally:

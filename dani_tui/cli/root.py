@@ -19,6 +19,7 @@ from dani_tui.cli.taught import taught
 from dani_tui.cli.teach import teach
 from dani_tui.cli.train import train, train_model
 from dani_tui.strings import t
+from dani_tui.strings.remedies import advising, in_app
 
 
 class _CommandsFirst(click.Group):
@@ -86,7 +87,8 @@ def _open_app(context: click.Context, given: options.Given) -> None:
 
     from dani_tui.launch import launch
 
-    problems = launch(library, choices or None, sampling, given["neural_only"], given["lesson"])
+    with advising(in_app):
+        problems = launch(library, choices or None, sampling, given["neural_only"], given["lesson"])
     for problem in problems:
         remark(f"dani: {problem}")
     context.exit(1 if problems else 0)

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from dani_model.messages import Note
+from dani_tui.strings.remedies import control_for
 
 LANGUAGES = ("en", "es")
 _SPANISH_NUMBERS = str.maketrans({".": ",", ",": " ", "%": " %"})
@@ -66,4 +67,7 @@ def t(template: str, /, **details: object) -> str:
 
 
 def say(note: Note) -> str:
-    return t(note.template, **note.details)
+    text, control = t(note.template, **note.details), control_for(str(note.details.get("remedy", "")))
+    if not control:
+        return text
+    return f"{text.removesuffix('.')} ({say(control) if isinstance(control, Note) else control})."
