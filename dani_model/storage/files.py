@@ -1,6 +1,9 @@
 """Where Dani keeps things, and writing a file so that no crash can leave half of it."""
 
 import os
+import re
+import shlex
+import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -10,6 +13,9 @@ from dani_model.messages import DaniError
 from dani_model.text import clean
 
 PARTIAL = ".partial"
+WINDOWS = os.name == "nt"
+PATIENCE = 5.0  # seconds to wait for another program to close a file
+_RESERVED = re.compile(r'(con(in\$|out\$)?|prn|aux|nul|(com|lpt)[1-9¹²³]) *(\..*)?|.*[<>:"|?*\x00-\x1f].*', re.I | re.S)
 
 
 def home() -> Path:
@@ -21,13 +27,36 @@ def home() -> Path:
 
 
 def typed_path(text: str) -> Path:
-    """As a user types it, or drags it in with quotes around it."""
-    return _expanded(text.strip().strip("\"'"))
+    """As a user types it, or as a terminal spells a file that is dragged in: in quotes, or with backslashes."""
+    text = text.strip().removeprefix("& ")  # which PowerShell puts first
+    if not os.path.lexists(_expanded(text)) and (text.startswith(("'", '"')) or "\\" in text):
+        words = _words(text)
+        text = words[0] if len(words) == 1 else text.strip("\"'")
+    return _expanded(text)
+
+
+def typed_paths(text: str) -> list[Path]:
+    """Several files, unless the spaces are part of one name."""
+    whole, several = typed_path(text), [_expanded(word) for word in _words(text)]
+    return several if not os.path.lexists(whole) and any(map(os.path.lexists, several)) else [whole]
+
+
+def _words(text: str) -> list[str]:
+    if WINDOWS:  # where a backslash is no escape
+        return ["".join(word) for word in re.findall(r""""([^"]*)"|'([^']*)'|(\S+)""", text)]
+    try:
+        return shlex.split(text)
+    except ValueError:  # a lone apostrophe
+        return text.split()
 
 
 def full_path(path: Path | str) -> Path:
     """The one name of a file, through any links. Path's own method raises for a loop of them."""
-    return Path(os.path.realpath(_expanded(path)))
+    given = _expanded(path).absolute()
+    with suppress(OSError):
+        if not given.is_fifo():  # the link to a shell's pipe leads to no name
+            return Path(os.path.realpath(given))
+    return given
 
 
 def _expanded(path: Path | str) -> Path:
@@ -54,16 +83,23 @@ def reason(error: OSError) -> str:
 
 def require_writable(path: Path, replace: bool, inputs: Iterable[Path | None] = ()) -> None:
     """Only an ordinary file is ever replaced, only when asked, and never one of the `inputs`."""
+    if WINDOWS and any(map(_RESERVED.fullmatch, path.parts[bool(path.anchor) :])):
+        raise DaniError("Windows does not allow a file to be called {file}. Choose another name.", file=shown(path))
     with writing(path):
         if not path.exists():
-            if not next(folder for folder in path.absolute().parents if folder.exists()).is_dir():
+            folder = next((folder for folder in path.absolute().parents if folder.exists()), None)
+            if folder is None:
+                raise DaniError("{file} cannot be made: that drive is not there.", file=shown(path))
+            if not folder.is_dir():
                 raise DaniError("{file} cannot be made: a part of that path is not a folder.", file=shown(path))
         elif not path.is_file():
             raise DaniError("{file} is a folder or a device. Name a file.", file=shown(path))
         elif any(file and file.exists() and file.samefile(path) for file in inputs):
             raise DaniError("{file} is one of this model's own inputs. Choose another name.", file=shown(path))
         elif not replace:
-            raise DaniError("{file} already exists. Choose another name, or ask to replace it.", file=shown(path))
+            raise DaniError(
+                "{file} already exists. Choose another name, or ask to replace it.", file=shown(path), remedy="replace"
+            )
 
 
 @contextmanager
@@ -81,10 +117,28 @@ def atomically(path: Path, *, replace: bool = True) -> Iterator[IO[bytes]]:
                 os.fsync(file.fileno())
             with suppress(OSError):  # a private file stays private
                 partial.chmod(target.stat().st_mode)
-            partial.replace(target)
+            rename(partial, target)
     finally:
         with suppress(OSError):
             partial.unlink()
+
+
+def rename(path: Path, target: Path) -> None:
+    """Windows refuses while any program has either file open, as an antivirus does for a moment after each write."""
+    deadline = time.monotonic() + PATIENCE
+    while True:
+        try:
+            path.replace(target)
+            return
+        except PermissionError as error:
+            if not WINDOWS:
+                raise
+            if time.monotonic() > deadline:
+                raise DaniError(
+                    "Cannot write {file}: it is read-only, or open in another program. Close it there and try again.",
+                    file=shown(target),
+                ) from error
+            time.sleep(0.05)
 
 
 def write_text(path: Path, text: str, *, replace: bool = True, encoding: str = "utf-8") -> None:

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from dani_model.messages import DaniError
 from dani_model.storage.files import reason
 from dani_model.text import clean
-from dani_tui.cli.streams import abandon, prepare_streams, remark
+from dani_tui.cli.streams import abandon, legible, prepare_streams, remark
 from dani_tui.preferences import read_preferences
 from dani_tui.strings import LANGUAGES, say, set_language, system_language, t
 from dani_tui.strings.remedies import advising, on_command_line
@@ -22,7 +22,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if arguments is not None:
         with advising(on_command_line):
             return _run(list(arguments))
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # training uses one, and starting the others takes time
+    # Training uses one thread. OpenBLAS takes time to start the others, and Apple's Accelerate cannot be told later.
+    for variable in ("OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
+        os.environ.setdefault(variable, "1")
     warnings.simplefilter("ignore", RuntimeWarning)  # an overflow is reported as scores that are not finite
     prepare_streams()
     try:
@@ -42,7 +44,7 @@ def _run(arguments: list[str]) -> int:
 
     status = 1
     try:
-        return dani.main(arguments, "dani", standalone_mode=False) or 0
+        return dani.main(list(map(legible, arguments)), "dani", standalone_mode=False) or 0
     except DaniError as error:
         problem = say(error.note)
     except click.ClickException as error:

@@ -4,10 +4,11 @@ import codecs
 import io
 import os
 import sys
+from functools import cache
 from typing import TextIO
 
 from dani_model.messages import Note
-from dani_tui.strings import say
+from dani_tui.strings import say, t
 
 # A question mark in place of a minus sign would change what a figure says.
 _PLAIN = {"−": "-", "→": "->", "←": "<-", "≈": "~", "─": "-", "━": "=", "│": "|", "▸": ">", "\u202f": " ", "␣": "_"}
@@ -15,15 +16,31 @@ _PLAIN |= dict.fromkeys(map(chr, range(ord("▀"), ord("▟"))), "#")
 
 
 def prepare_streams() -> None:
-    codecs.register_error("plain", _plain)
-    for name, mode, errors in (("stdin", "r", "replace"), ("stdout", "w", "plain"), ("stderr", "w", "plain")):
+    # Windows gives pipes and files its old code page, though the programs at their other end write UTF-8.
+    encoding = "utf-8" if sys.platform == "win32" and not os.environ.get("PYTHONIOENCODING") else None
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
         stream = getattr(sys, name) or open(os.devnull, mode)  # noqa: PTH123, SIM115 - it lasts as long as the process
         setattr(sys, name, stream)
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors=errors, line_buffering=True)
+            stream.reconfigure(encoding=encoding, errors="plain", line_buffering=True)
+
+
+def legible(argument: str) -> str:
+    """Python keeps the bytes of an argument that are not UTF-8 as surrogates. Only a path is of use like that."""
+    if argument.isprintable() or os.path.lexists(argument) or os.path.lexists(argument.partition("=")[2]):
+        return argument
+    return os.fsencode(argument).decode(sys.getfilesystemencoding(), "plain")
+
+
+@cache  # once is enough
+def _warn_of_encoding() -> None:
+    remark(t("Some text was not UTF-8, and was read as Windows-1252. If its accents look wrong, send it as UTF-8."))
 
 
 def _plain(error: UnicodeError) -> tuple[str, int]:
+    if isinstance(error, UnicodeDecodeError):
+        _warn_of_encoding()
+        return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
     assert isinstance(error, UnicodeEncodeError)
     return "".join(_PLAIN.get(character, "?") for character in error.object[error.start : error.end]), error.end
 
@@ -42,3 +59,6 @@ def abandon(stream: TextIO) -> None:
         stream.flush()
     except OSError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+
+
+codecs.register_error("plain", _plain)

@@ -94,5 +94,13 @@ def _export(library: "Library", name: str | None, force: bool) -> None:
         raise DaniError("Nothing is taught on this corpus.")
     path = typed_path(name)
     library.require_writable(path, force)
-    write_text(path, as_lines(exchanges))
+    suffix = path.suffix.lower()
+    if suffix in (".xlsx", ".xls", ".ods", ".docx"):
+        raise DaniError("End the name in .csv for a spreadsheet, or in .jsonl.")
+    if suffix in (".csv", ".tsv"):
+        from dani_tui.exports.spreadsheet import csv_text
+
+        write_text(path, csv_text([(t("question"), t("answer")), *exchanges], tabs=suffix == ".tsv"))
+    else:
+        write_text(path, as_lines(exchanges))
     remark(t("Saved {file}.", file=shown(path)))

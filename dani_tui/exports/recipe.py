@@ -1,11 +1,13 @@
 """The commands that repeat a run, and what they leave out."""
 
+import re
 import shlex
 from dataclasses import asdict, dataclass
 from itertools import takewhile
 from pathlib import Path
 
 from dani_model.data.source import Source
+from dani_model.storage.files import WINDOWS
 from dani_model.text import clean
 from dani_model.training.run import Run
 from dani_tui.strings import t
@@ -51,7 +53,16 @@ def recipe(run: Run) -> Recipe:
                 epoch=epoch_name(snapshot.epoch),
             )
         )
-    return Recipe([shlex.join(["dani", *words]) for words in commands], caveats)
+    return Recipe([" ".join(map(quoted, ["dani", *words])) for words in commands], caveats)
+
+
+def quoted(word: str) -> str:
+    """For sh, cmd and PowerShell alike where one spelling serves them all; otherwise for this system's shell."""
+    if re.fullmatch(r"[\w./+-]+", word):
+        return word
+    if not re.search(r'["“”„$`\\%!]', word):
+        return f'"{word}"'
+    return "'" + re.sub("['‘’‚‛]", r"\g<0>\g<0>", word) + "'" if WINDOWS else shlex.quote(word)
 
 
 def _files(source: Source) -> tuple[dict[str, str], list[str]]:

@@ -31,7 +31,7 @@ def test_a_guess_and_its_unknown_words_are_pointed_out_beside_the_reply(pets):
 
 @pytest.mark.parametrize(
     ("typed", "read"),
-    [("", ""), ("zzz qqq", "zzz qqq"), ("😀", "😀"), ("[/] \x1b[31m{x}", "[/] {x}"), ("<end>", "<end>"), ("\udcff", "")]
+    [("", ""), ("zzz qqq", "zzz qqq"), ("😀", "😀"), ("[/] \x1b[31m{x}", "[/] {x}"), ("<end>", "<end>"), ("\x7f", "")]
     + [(text, text) for text in ("-5", "-5 + 3", "- hola", "-¿qué?")],
 )
 def test_an_odd_question_gets_a_reply_flagged_as_a_guess(pets, typed, read):

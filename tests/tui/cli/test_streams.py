@@ -1,0 +1,25 @@
+import io
+import os
+import sys
+
+import pytest
+
+from dani_tui.cli.streams import prepare_streams
+from tests.command import dani
+
+
+@pytest.mark.skipif(os.name != "posix", reason="Windows passes arguments as text")
+def test_a_latin_1_argument_keeps_its_letters(pets):
+    taught = dani("teach", *pets, os.fsdecode("¿Cuándo?".encode("latin-1")), os.fsdecode(b"Ma\xf1ana"), "--json").json
+    assert (taught["question"], taught["answer"]) == ("¿Cuándo?", "Mañana")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_a_pipe_on_windows_keeps_its_letters_in_either_encoding(monkeypatch, encoding):
+    monkeypatch.delenv("PYTHONIOENCODING", raising=False)
+    monkeypatch.setattr(sys, "platform", "win32")
+    for name, held in (("stdin", "¿Mañana?".encode(encoding)), ("stdout", b""), ("stderr", b"")):
+        monkeypatch.setattr(sys, name, io.TextIOWrapper(io.BytesIO(held), "cp1252"))
+    prepare_streams()
+    print(sys.stdin.read(), end="", flush=True)
+    assert sys.stdout.buffer.getvalue().decode() == "¿Mañana?"
