@@ -28,6 +28,13 @@ class Ragged:
     def of(cls, rows: Sequence[Sequence[int]]) -> Self:
         return cls.packed(np.fromiter(chain.from_iterable(rows), np.intp), np.fromiter(map(len, rows), np.intp))
 
+    @classmethod
+    def gathered(cls, ids: Ints, firsts: Ints, lengths: Ints) -> Self:
+        """Row r is the lengths[r] ids from firsts[r] on."""
+        starts = lengths.cumsum() - lengths
+        shifts = (firsts - starts).repeat(lengths)
+        return cls(ids[shifts + np.arange(len(shifts))], lengths, starts)
+
     def __len__(self) -> int:
         return len(self.lengths)
 
@@ -43,7 +50,4 @@ class Ragged:
         return np.arange(len(self.ids)) - self.starts.repeat(self.lengths)
 
     def take(self, rows: Ints) -> Self:
-        lengths = self.lengths[rows]
-        starts = lengths.cumsum() - lengths
-        shifts = (self.starts[rows] - starts).repeat(lengths)
-        return type(self)(self.ids[shifts + np.arange(len(shifts))], lengths, starts)
+        return self.gathered(self.ids, self.starts[rows], self.lengths[rows])

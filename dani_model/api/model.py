@@ -53,8 +53,8 @@ class Model:
         if test is None:
             return report(self.run)
         reading = read(full_path(test), self.run.source.options)
-        require_one_kind(self.run.snapshot.corpus.train, reading.exchanges)
-        card = report(self.run, reading.exchanges)
+        require_one_kind(self.run.snapshot.corpus.train, reading.examples)
+        card = report(self.run, reading.examples)
         return replace(card, notes=reading.notes + card.notes)
 
     def teach(self, question: str, answer: str) -> SideEffects:

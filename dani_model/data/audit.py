@@ -1,19 +1,19 @@
 """What is wrong with a corpus, row by row."""
 
 from collections import defaultdict
+from collections.abc import Hashable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple
 
 from dani_model.data.corpus import Corpus
-from dani_model.tokenizers.words import question_key
 
 Kind = Literal["duplicate", "conflict", "leak"]
 
 
 class Place(NamedTuple):
     split: str
-    row: int  # in corpus.exchanges for "train"; otherwise in corpus.validation or corpus.test
+    row: int  # in corpus.examples for "train"; otherwise in corpus.validation or corpus.test
 
 
 Group = tuple[Place, ...]
@@ -44,13 +44,11 @@ class Audit:
 
 def audit(corpus: Corpus) -> Audit:
     """Teaching has settled some rows, and they are left out: those overruled, and those no longer held out."""
-    alike: dict[tuple[str, str], list[tuple[Place, str]]] = defaultdict(list)
-    for split, exchanges in (("train", corpus.exchanges), ("validation", corpus.validation), ("test", corpus.test)):
-        for row, (question, answer) in enumerate(exchanges):
-            key = question_key(question)
-            if not (row in corpus.overruled if split == "train" else key in corpus.taught_answers):
-                alike[key, "" if question else answer].append((Place(split, row), answer))
-
+    alike: dict[Hashable, list[tuple[Place, str]]] = defaultdict(list)
+    for split, examples in (("train", corpus.examples), ("validation", corpus.validation), ("test", corpus.test)):
+        for row, example in enumerate(examples):
+            if not (row in corpus.overruled if split == "train" else corpus.taught and corpus.taught_answer(example)):
+                alike[example.key].append((Place(split, row), example.text))
     duplicates, conflicts, leaks = [], [], []
     for rows in (rows for rows in alike.values() if len(rows) > 1):
         group = tuple(place for place, _ in rows)

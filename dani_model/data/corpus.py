@@ -1,41 +1,45 @@
-"""The exchanges behind a model, split into those it learns from and those it is tested on."""
+"""The examples behind a model, split into those it learns from and those it is tested on."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
-from dani_model.data.examples import Exchange
+from dani_model.data.examples import Example, Exchange, exchanges_in
 from dani_model.messages import DaniError, Note
 from dani_model.tokenizers.words import question_key
 
 SPLITS = ("train", "validation", "test")
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Corpus:
     name: str
-    train: tuple[Exchange, ...]
-    validation: tuple[Exchange, ...] = ()
-    test: tuple[Exchange, ...] = ()
+    train: tuple[Example, ...]
+    validation: tuple[Example, ...] = ()
+    test: tuple[Example, ...] = ()
     taught: tuple[Exchange, ...] = ()  # in the order they were taught
     notes: tuple[Note, ...] = ()  # what was skipped, and how the splits came about
     limits: tuple[Note, ...] = ()  # what the settings left out
     bundled: bool = False
 
+    def __repr__(self) -> str:
+        return f"<Corpus {self.name}: {len(self.examples):,} examples to learn from>"
+
     @cached_property
-    def exchanges(self) -> tuple[Exchange, ...]:
+    def examples(self) -> tuple[Example, ...]:
         """All that the network learns from. A "row" is a place in this, and teaching never moves one."""
         return self.train + self.taught
 
     @cached_property
     def is_text(self) -> bool:
-        """Plain text has no questions: Dani continues what the user types."""
-        return not any(exchange.question for exchange in self.train)
+        """It has only documents, so a model of it continues what the user types."""
+        return not any(isinstance(example, Exchange) for example in self.train)
 
     @property
     def is_small_faq(self) -> bool:
         """Too few phrasings of each answer for the classic network to recognise a new one."""
-        return not self.is_text and len(self.train) < min(2000, 6 * len({each.answer for each in self.train}))
+        exchanges = exchanges_in(self.train)
+        return len(exchanges) < min(2000, 6 * len({each.answer for each in exchanges}))
 
     def require_questions(self) -> None:
         if self.is_text:
@@ -44,27 +48,26 @@ class Corpus:
     @cached_property
     def taught_answers(self) -> dict[str, str]:
         """The newest taught answer for each question key."""
-        return {question_key(question): answer for question, answer in self.taught if question}
+        return {question_key(question): answer for question, answer in self.taught}
+
+    def taught_answer(self, example: Example) -> str | None:
+        """What has been taught for its question, whatever was said before that."""
+        return self.taught_answers.get(question_key(example.question)) if isinstance(example, Exchange) else None
 
     @cached_property
     def overruled(self) -> frozenset[int]:
         """The rows that a taught answer contradicts. They get no weight in training."""
-        if not self.taught:
-            return frozenset()
-        taught = self.taught_answers
-        rows = enumerate(self.exchanges)
-        return frozenset(
-            row for row, (question, answer) in rows if taught.get(question_key(question), answer) != answer
-        )
+        rows = enumerate(self.examples if self.taught else ())
+        return frozenset(row for row, example in rows if self.taught_answer(example) not in (None, example.text))
 
-    def split(self, name: str) -> tuple[Exchange, ...]:
+    def split(self, name: str) -> tuple[Example, ...]:
         """One of SPLITS as it stands after teaching: a taught question is no longer held out."""
-        exchanges = {"train": self.exchanges, "validation": self.validation, "test": self.test}[name]
+        examples = {"train": self.examples, "validation": self.validation, "test": self.test}[name]
         if not self.taught:
-            return exchanges
+            return examples
         if name == "train":
-            return tuple(exchange for row, exchange in enumerate(exchanges) if row not in self.overruled)
-        return tuple(each for each in exchanges if question_key(each.question) not in self.taught_answers)
+            return tuple(example for row, example in enumerate(examples) if row not in self.overruled)
+        return tuple(example for example in examples if self.taught_answer(example) is None)
 
     def with_taught(self, taught: tuple[Exchange, ...]) -> Self:
         return self if taught == self.taught else replace(self, taught=taught)

@@ -1,9 +1,10 @@
 """What Dani learns from: replies in their context, and documents."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
 
 from dani_model.tokenizers.roles import Conversation, Role, Turn
+from dani_model.tokenizers.words import question_key
 
 
 @dataclass(frozen=True, slots=True, order=True)
@@ -17,6 +18,19 @@ class Exchange:
 
     def __iter__(self) -> Iterator[str]:
         return iter((self.question, self.answer))
+
+    @property
+    def text(self) -> str:
+        """What there is to predict."""
+        return self.answer
+
+    @property
+    def key(self) -> Hashable:
+        """Equal for two examples that set the same task."""
+        return (self.history, question_key(self.question)) if self.history else question_key(self.question)
+
+    def follows(self, other: object) -> bool:
+        return bool(self.history) and isinstance(other, Exchange) and self.history == other.conversation
 
     @property
     def conversation(self) -> Conversation:
@@ -34,8 +48,29 @@ class Document:
     text: str
     origin: str = field(default="", compare=False)
 
+    @property
+    def key(self) -> Hashable:
+        return (self.text,)
+
+    def as_json(self) -> dict[str, str]:
+        """With an exchange's keys, so that a script can read a list of either."""
+        return {"question": "", "answer": self.text}
+
 
 Example = Exchange | Document
+
+
+def exchanges_in(examples: Iterable[Example]) -> tuple[Exchange, ...]:
+    return tuple(each for each in examples if isinstance(each, Exchange))
+
+
+def history_of(example: Example) -> Conversation:
+    return example.history if isinstance(example, Exchange) else ()
+
+
+def question_of(example: Example) -> str:
+    """For a table with a column of questions, in which a document leaves a blank."""
+    return example.question if isinstance(example, Exchange) else ""
 
 
 def chained(pairs: Iterable[tuple[str, str]], history: Conversation = ()) -> list[Exchange]:

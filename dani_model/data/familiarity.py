@@ -12,7 +12,7 @@ import numpy as np
 
 from dani_model.arrays import Floats, Ragged
 from dani_model.data.corpus import Corpus
-from dani_model.data.examples import Exchange
+from dani_model.data.examples import Example, Exchange, exchanges_in
 from dani_model.data.postings import distinct_words, numbered
 from dani_model.data.spelling import resemblances
 from dani_model.text import clean
@@ -32,7 +32,7 @@ MOST_NEAREST = 3
 class Familiarity:
     familiar: bool
     score: float  # from 0 to 1
-    nearest: tuple[Exchange, ...]  # with distinct replies, nearest first; none when nothing is alike
+    nearest: tuple[Example, ...]  # with distinct replies, nearest first; none when nothing is alike
 
 
 def assess(corpus: Corpus, question: str) -> Familiarity:
@@ -119,18 +119,18 @@ class _Phrasings:
 class _Lines:
     """Plain text has no questions. What was typed is familiar when its words, or their beginnings, are in the text."""
 
-    def __init__(self, exchanges: tuple[Exchange, ...]) -> None:
-        self._lines = {exchange: f" {question_key(' '.join(exchange))}" for exchange in exchanges}
+    def __init__(self, documents: tuple[Example, ...]) -> None:
+        self._lines = {each: f" {question_key(each.text)}" for each in documents}
         self._text = "".join(self._lines.values())
 
     def assess(self, key: str) -> Familiarity:
         words = [f" {word}" for word in key.split()[-MOST_SPELT:]]
         score = sum(word in self._text for word in words) / max(1, len(words))
         endings = ("".join(words[-length:]) for length in (8, 4, 2, 1) if words)
-        found = {each.answer: each for ending in endings for each, line in self._lines.items() if ending in line}
+        found = {each.text: each for ending in endings for each, line in self._lines.items() if ending in line}
         return Familiarity(score >= FAMILIAR, score, tuple(found.values())[:MOST_NEAREST])
 
 
 @lru_cache(maxsize=2)
 def _index(corpus: Corpus) -> _Phrasings | _Lines:
-    return (_Lines if corpus.is_text else _Phrasings)(corpus.split("train"))
+    return _Lines(corpus.train) if corpus.is_text else _Phrasings(exchanges_in(corpus.split("train")))

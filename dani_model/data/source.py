@@ -7,9 +7,10 @@ from pathlib import Path
 from typing import Self
 
 from dani_model.data.corpus import Corpus
+from dani_model.data.examples import exchanges_in
 from dani_model.data.readers import ReadOptions, read
 from dani_model.data.resources import DATA
-from dani_model.data.splits import Exchanges, hold_out
+from dani_model.data.splits import Examples, hold_out
 from dani_model.messages import DaniError, Note
 from dani_model.text import clean
 
@@ -49,11 +50,11 @@ class Source:
         now = self.stamped().fingerprint.split("-")
         return self.options == earlier.options and all(digest in ("", then[i]) for i, digest in enumerate(now))
 
-    def read(self, pairs: Exchanges | None = None) -> Corpus:
+    def read(self, pairs: Examples | None = None) -> Corpus:
         """Any `pairs` stand in for the data file."""
         notes: list[Note] = []
 
-        def exchanges(path: Path | None) -> Exchanges:
+        def exchanges(path: Path | None) -> Examples:
             if path is None:
                 return ()
             if path == self.data and pairs is not None:
@@ -61,14 +62,14 @@ class Source:
             reading = read(path, ReadOptions() if path.parent == BUNDLED else self.options)
             named = (Note("{file}: {note}", file=clean(path.name), note=note) for note in reading.notes)
             notes.extend(reading.notes if path == self.data else named)
-            return reading.exchanges
+            return reading.examples
 
         train, validation, test = map(exchanges, self.files())
         corpus = corpus_of(clean(self.data.name) if self.data else "Dani", train, validation, test)
         return replace(corpus, notes=(*notes, *corpus.notes), bundled=self.data is None)
 
 
-def corpus_of(name: str, train: Exchanges, validation: Exchanges = (), test: Exchanges = ()) -> Corpus:
+def corpus_of(name: str, train: Examples, validation: Examples = (), test: Examples = ()) -> Corpus:
     """With no validation split, holds one out where the data can spare it."""
     if not train:
         raise DaniError("There are no exchanges to train on.")
@@ -79,8 +80,8 @@ def corpus_of(name: str, train: Exchanges, validation: Exchanges = (), test: Exc
     return Corpus(name, train, validation, test, notes=(note,))
 
 
-def require_one_kind(*splits: Exchanges) -> None:
-    if len({any(question for question, _ in split) for split in splits if split}) > 1:
+def require_one_kind(*splits: Examples) -> None:
+    if len({bool(exchanges_in(split)) for split in splits if split}) > 1:
         raise DaniError("One file is plain text and another has questions. Give held-out files of the data's own kind.")
 
 

@@ -4,35 +4,35 @@ import zlib
 from collections import defaultdict
 from collections.abc import Sequence
 
-from dani_model.data.examples import Exchange
+from dani_model.data.examples import Example, Exchange, exchanges_in
 from dani_model.messages import Note
 from dani_model.tokenizers.words import question_key
 
 ENOUGH_PHRASINGS = 10  # with fewer, each phrasing of a reply is worth more as a lesson than as a test
 ENOUGH_PAIRS = 5000  # past this, a file with one phrasing per reply is a task to generalise, no longer a FAQ
-ENOUGH_TEXT = 200
+ENOUGH_WHOLES = 200  # documents or conversations
 MOST_HELD_OUT = 1500
 
-Exchanges = tuple[Exchange, ...]
+Examples = tuple[Example, ...]
 
 
-def hold_out(exchanges: Exchanges) -> tuple[Exchanges, Exchanges, Note]:
-    """Training and validation exchanges, and a note on the choice. The seed plays no part, so runs can be compared."""
-    is_text = not any(exchange.question for exchange in exchanges)
-    keys = [answer if is_text else question_key(question) for question, answer in exchanges]
-    if is_text:
-        held = _one_in_twenty(keys) if len(exchanges) >= ENOUGH_TEXT else []
-    else:
+def hold_out(examples: Examples) -> tuple[Examples, Examples, Note]:
+    """Training and validation examples, and a note on the choice. The seed plays no part, so runs can be compared."""
+    exchanges = exchanges_in(examples)
+    answers_kept = len(exchanges) == len(examples) and not any(map(Exchange.follows, exchanges[1:], exchanges))
+    if answers_kept:
+        keys = [question_key(question) for question, _ in exchanges]
         held = _spare_phrasings(exchanges, keys)
-    answers_kept = not is_text
-    if not is_text and len(exchanges) >= ENOUGH_PAIRS and len(held) < len(exchanges) / 100:
-        held, answers_kept = _one_in_twenty(keys), False
-
+        if len(exchanges) >= ENOUGH_PAIRS and len(held) < len(exchanges) / 100:
+            held, answers_kept = _one_in_twenty(keys), False
+    else:
+        keys, wholes = _whole_keys(examples)
+        held = _one_in_twenty(keys) if wholes >= ENOUGH_WHOLES else []
     chosen = set(sorted(held, key=_shuffled)[:MOST_HELD_OUT])
-    train = tuple(exchange for exchange, key in zip(exchanges, keys, strict=True) if key not in chosen)
-    validation = tuple(exchange for exchange, key in zip(exchanges, keys, strict=True) if key in chosen)
+    train = tuple(example for example, key in zip(examples, keys, strict=True) if key not in chosen)
+    validation = tuple(example for example, key in zip(examples, keys, strict=True) if key in chosen)
     if not validation or not train:
-        return exchanges, (), Note("Nothing is held out for validation: the file has no examples to spare.")
+        return examples, (), Note("Nothing is held out for validation: the file has no examples to spare.")
     if answers_kept:
         note = Note(
             "{count} phrasings are held out for validation; all their replies are still trained on.",
@@ -41,6 +41,18 @@ def hold_out(exchanges: Exchanges) -> tuple[Exchanges, Exchanges, Note]:
     else:
         note = Note("{count} examples, picked at random, are held out for validation.", count=len(validation))
     return train, validation, note
+
+
+def _whole_keys(examples: Examples) -> tuple[list[str], int]:
+    """For each example, the text of the document or conversation that it is in; and how many of those there are."""
+    wholes: list[list[Example]] = []
+    for example in examples:
+        if isinstance(example, Exchange) and wholes and example.follows(wholes[-1][-1]):
+            wholes[-1].append(example)
+        else:
+            wholes.append([example])
+    texts = ("\n".join(each.text if not isinstance(each, Exchange) else " ".join(each) for each in w) for w in wholes)
+    return [text for text, whole in zip(texts, wholes, strict=True) for _ in whole], len(wholes)
 
 
 def _shuffled(key: str) -> int:
@@ -52,7 +64,7 @@ def _one_in_twenty(keys: Sequence[str]) -> list[str]:
     return distinct[: max(1, len(distinct) // 20)]
 
 
-def _spare_phrasings(exchanges: Exchanges, keys: Sequence[str]) -> list[str]:
+def _spare_phrasings(exchanges: Sequence[Exchange], keys: Sequence[str]) -> list[str]:
     answers: dict[str, set[str]] = defaultdict(set)
     for key, exchange in zip(keys, exchanges, strict=True):
         answers[key].add(exchange.answer)

@@ -2,49 +2,45 @@
 
 from collections.abc import Callable, Sequence
 
-from dani_model.data.examples import Exchange
+from dani_model.data.examples import Example, Exchange, exchanges_in
 from dani_model.data.sequences import Batch
 from dani_model.evaluation.figures import Figures, figures, flawless, share
 from dani_model.evaluation.nearest_question import NearestQuestion
 from dani_model.evaluation.scores import whole_replies_right
 from dani_model.evaluation.word_counting import WordCounting
-from dani_model.training.snapshots import Snapshot
+from dani_model.inference.model import LanguageModel
+from dani_model.tokenizers.words import question_key
 
 PIECE = 200  # questions looked up between two reports of progress
 
 
 class Baselines:
     def __init__(
-        self,
-        snapshot: Snapshot,
-        train: Sequence[Exchange],
-        keys: list[str],
-        batch: Batch,
-        advance: Callable[[int], None],
+        self, model: LanguageModel, exchanges: Sequence[Exchange], batch: Batch, advance: Callable[[int], None]
     ) -> None:
-        """From the training exchanges, their question keys and their ids. `advance` is told of each one looked up."""
-        self._tokenizer, self._train, self._advance = snapshot.vocabulary.tokenizer, train, advance
-        self._counting = WordCounting(snapshot.vocabulary, batch)
-        self._nearest = None if snapshot.corpus.is_text else NearestQuestion(keys, lambda: advance(0))
+        """From the training exchanges, and the ids of all the examples. `advance` is told of each one looked up."""
+        self._tokenizer, self._train, self._advance = model.tokenizer, exchanges, advance
+        self._counting = WordCounting(model.vocabulary, batch)
+        keys = [question_key(each.question) for each in exchanges]
+        self._nearest = NearestQuestion(keys, lambda: advance(0)) if keys else None
 
-    def word_counting(self, keys: list[str], batch: Batch) -> Figures:
+    def word_counting(self, examples: Sequence[Example], batch: Batch) -> Figures:
         forced = self._counting.teacher_force(batch)
-        if self._nearest is None:
-            return figures(forced, ())
-        written = {key for key, whole in zip(keys, flawless(forced), strict=True) if whole}
-        return figures(forced, [key in written for key in keys])
+        written = {each.key for each, whole in zip(examples, flawless(forced), strict=True) if whole}
+        return figures(forced, [each.key in written for each in exchanges_in(examples)])
 
-    def nearest_question(self, exchanges: Sequence[Exchange], keys: list[str]) -> Figures | None:
+    def nearest_question(self, examples: Sequence[Example]) -> Figures | None:
         """It copies a whole reply and gives no probabilities, so it has no loss and no next token."""
-        if self._nearest is None:
-            self._advance(len(keys))
+        exchanges = exchanges_in(examples) if self._nearest else ()
+        self._advance(len(examples) - len(exchanges))
+        if self._nearest is None or not exchanges:
             return None
         copied: list[str] = []
-        for start in range(0, len(keys), PIECE):
-            rows = [self._nearest.row(key) for key in keys[start : start + PIECE]]
+        for start in range(0, len(exchanges), PIECE):
+            rows = [self._nearest.row(question_key(each.question)) for each in exchanges[start : start + PIECE]]
             copied += ["" if row is None else self._train[row].answer for row in rows]
             self._advance(len(rows))
-        split = self._tokenizer.split_reply
+        split = self._tokenizer.split
         first = [
             reply == answer or split(reply)[:1] == split(answer)[:1]
             for reply, (_, answer) in zip(copied, exchanges, strict=True)

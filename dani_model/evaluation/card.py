@@ -8,6 +8,7 @@ from dani_model.evaluation.calibration import Calibration
 from dani_model.evaluation.curve import CurveReading
 from dani_model.evaluation.figures import Figures
 from dani_model.messages import Note
+from dani_model.tokenizers.roles import Conversation
 
 
 @dataclass(frozen=True)
@@ -18,6 +19,7 @@ class Failure:
     first_wrong: int  # an index into the tokens of the greedy reply; the token that ends it, when it stops too soon
     expected_span: tuple[int, int]  # the characters of the token that was due there; none, for the end of the reply
     generated_span: tuple[int, int]  # and of the token that it wrote instead
+    history: Conversation = ()
 
 
 @dataclass(frozen=True)

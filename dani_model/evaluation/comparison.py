@@ -5,10 +5,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
 
-from dani_model.data.examples import Exchange
+from dani_model.data.examples import Example, Exchange, exchanges_in
 from dani_model.data.resources import DATA
 from dani_model.evaluation.scores import Scores, evaluate, whole_replies_right
 from dani_model.inference.generation import greedy_replies
+from dani_model.inference.model import LanguageModel
 from dani_model.tokenizers.words import question_key
 from dani_model.training.snapshots import Snapshot
 
@@ -22,9 +23,8 @@ class Outcome:
     right: tuple[bool, bool]
 
 
-def compare(first: Snapshot, second: Snapshot, exchanges: Sequence[Exchange]) -> list[Outcome]:
-    questions = [exchange.question for exchange in exchanges]
-    return _outcomes(exchanges, [greedy_replies(snapshot, questions) for snapshot in (first, second)])
+def compare(first: LanguageModel, second: LanguageModel, exchanges: Sequence[Exchange]) -> list[Outcome]:
+    return _outcomes(exchanges, [greedy_replies(model, exchanges) for model in (first, second)])
 
 
 def _outcomes(exchanges: Sequence[Exchange], replies: Sequence[Sequence[str]]) -> list[Outcome]:
@@ -35,9 +35,9 @@ def _outcomes(exchanges: Sequence[Exchange], replies: Sequence[Sequence[str]]) -
     ]
 
 
-def spread(exchanges: Sequence[Exchange], most: int = MOST_QUESTIONS) -> Sequence[Exchange]:
+def spread(examples: Sequence[Example], most: int = MOST_QUESTIONS) -> Sequence[Example]:
     """At most that many, evenly spaced."""
-    return exchanges[:: -(-len(exchanges) // most) or 1]
+    return examples[:: -(-len(examples) // most) or 1]
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,7 @@ def side_effects(before: Snapshot, after: Snapshot) -> SideEffects:
     corpus = after.corpus
     just_taught = {question_key(each.question) for each in corpus.taught[len(before.corpus.taught) :]}
     known = (*spread(corpus.split("train"), 300), *spread(corpus.split("validation"), 300), *before.corpus.taught)
-    others = [each for each in dict.fromkeys(known) if question_key(each.question) not in just_taught]
+    others = [each for each in dict.fromkeys(exchanges_in(known)) if question_key(each.question) not in just_taught]
     outcomes = compare(before, after, others)
     gained, forgotten = ([each for each in outcomes if each.right == right] for right in ((False, True), (True, False)))
     return SideEffects(len(outcomes), gained, forgotten)

@@ -1,23 +1,23 @@
 """Scoring the network and the two baselines on every split."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
 from random import Random
 
 import numpy as np
 
 from dani_model.data.corpus import SPLITS, Corpus
-from dani_model.data.examples import Exchange
+from dani_model.data.examples import Example, exchanges_in
 from dani_model.data.sequences import Batch
 from dani_model.evaluation.baselines import Baselines
 from dani_model.evaluation.calibration import calibrate
 from dani_model.evaluation.card import Report, SplitReport
 from dani_model.evaluation.curve import read_curve
+from dani_model.evaluation.failures import failures
 from dani_model.evaluation.figures import figures, first_tokens
-from dani_model.evaluation.network_scores import failures, score
+from dani_model.evaluation.scores import evaluate
 from dani_model.messages import DaniError, Note
-from dani_model.tokenizers.words import question_key
-from dani_model.training.examples import encode, encode_corpus
+from dani_model.training.examples import encode
 from dani_model.training.machine import one_thread
 from dani_model.training.run import Run
 from dani_model.training.snapshots import Snapshot
@@ -27,11 +27,11 @@ SAMPLED_TOKENS = 20_000
 PREPARING = 0.1  # the share of the progress given to each of the three steps before any scoring
 
 
-def report(run: Run, test: Sequence[Exchange] | None = None, progress: Callable[[float], None] | None = None) -> Report:
+def report(run: Run, test: Sequence[Example] | None = None, progress: Callable[[float], None] | None = None) -> Report:
     """`test` replaces the corpus's test split. `progress` is told the share done, often, and may raise to cancel."""
     snapshot = run.snapshot
     corpus = snapshot.corpus if test is None else replace(snapshot.corpus, test=tuple(test))
-    if corpus.test and corpus.is_text and any(question for question, _ in corpus.test):
+    if corpus.test and corpus.is_text and exchanges_in(corpus.test):
         raise DaniError("This model learnt from plain text, so test it on plain text, without questions.")
     splits = {name: exchanges for name in SPLITS if (exchanges := corpus.split(name))}
     with one_thread(), np.errstate(all="ignore"):
@@ -44,52 +44,51 @@ def report(run: Run, test: Sequence[Exchange] | None = None, progress: Callable[
 
 class _Scorer:
     def __init__(
-        self, snapshot: Snapshot, splits: dict[str, tuple[Exchange, ...]], progress: Callable[[float], None]
+        self, snapshot: Snapshot, splits: dict[str, tuple[Example, ...]], progress: Callable[[float], None]
     ) -> None:
         self._snapshot, self._splits, self._progress = snapshot, splits, progress
         self._prepared, self._done, self._total = 0.0, 0, 1
-        corpus, vocabulary, context = snapshot.corpus, snapshot.vocabulary, snapshot.settings.context
+        corpus = snapshot.corpus
         self._advance(0)
-        train, rows = splits["train"], np.arange(len(corpus.exchanges))
-        examples = encode_corpus(corpus, vocabulary, context).take(np.delete(rows, list(corpus.overruled)))
+        train, rows = splits["train"], np.arange(len(corpus.examples))
+        examples = snapshot.examples.take(np.delete(rows, list(corpus.overruled)))
         self._step_prepared()
-        keys = [question_key(question) for question, _ in train]
-        self._questions, self._replies = set(keys), {answer for _, answer in train}
+        keys = [each.key for each in train]
+        self._questions, self._replies = set(keys), {each.text for each in train}
         self._step_prepared()
-        self._baselines = Baselines(snapshot, train, keys, examples, self._advance)
+        self._baselines = Baselines(snapshot, exchanges_in(train), examples, self._advance)
         self._step_prepared()
         sample = _sample(examples, keys, snapshot.settings.seed)
         self._scored = {
-            name: (each, encode(each, vocabulary, context)) for name, each in splits.items() if name != "train"
+            name: (each, encode(each, snapshot.network)) for name, each in splits.items() if name != "train"
         }
         self._scored["train"] = tuple(train[row] for row in sample), examples.take(np.array(sample))
         self._total = 3 * sum(len(batch) for _, batch in self._scored.values())  # forced, answered, looked up
 
     def split(self, name: str) -> SplitReport:
-        exchanges, batch = self._scored[name]
-        is_text, held_out = self._snapshot.corpus.is_text, name != "train"
-        keys = [question_key(question) for question, _ in exchanges]
-        scores = score(self._snapshot, exchanges, batch, self._advance)
+        examples, batch = self._scored[name]
+        scores = evaluate(self._snapshot, examples, batch, self._advance)
+        held_out, keys = name != "train", [each.key for each in scores.exchanges]
         forced, first = scores.forced, first_tokens(scores.forced)
         unsayable = float((~forced.sayable).sum() / max(1, len(forced.sayable) - len(batch)))
-        strangers = float((batch.questions.ids < 0).sum() / max(1, len(batch.questions.ids)))
+        unknown = float((batch.questions.ids < 0).sum() / max(1, len(batch.questions.ids)))
         return SplitReport(
             name=name,
             exchanges=len(self._splits[name]),
-            scored=len(exchanges),
+            scored=len(examples),
             tokens=len(forced.right),
             network=figures(forced, scores.right),
-            word_counting=self._baselines.word_counting(keys, batch),
-            nearest_question=self._baselines.nearest_question(exchanges, keys),
-            unknown_words=unsayable if is_text else strangers,
+            word_counting=self._baselines.word_counting(examples, batch),
+            nearest_question=self._baselines.nearest_question(examples),
+            unknown_words=unknown if keys else unsayable,
             unknown_reply_tokens=unsayable,
-            seen_questions=None if is_text else sum(key in self._questions for key in keys) / len(keys),
-            seen_replies=sum(answer in self._replies for _, answer in exchanges) / len(exchanges),
+            seen_questions=sum(key in self._questions for key in keys) / len(keys) if keys else None,
+            seen_replies=sum(each.text in self._replies for each in examples) / len(examples),
             calibration=calibrate(forced.confidence, forced.right) if held_out else None,
             first_token_calibration=(
-                calibrate(forced.confidence[first], forced.right[first]) if held_out and not is_text else None
+                calibrate(forced.confidence[first], forced.right[first]) if held_out and keys else None
             ),
-            failures=failures(self._snapshot, scores) if held_out or len(self._splits) == 1 else (),
+            failures=failures(self._snapshot, examples, scores) if held_out or len(self._splits) == 1 else (),
         )
 
     def _step_prepared(self) -> None:
@@ -101,14 +100,14 @@ class _Scorer:
         self._progress(1 - (1 - self._prepared) * (1 - self._done / self._total))
 
 
-def _sample(examples: Batch, keys: list[str], seed: int) -> list[int]:
+def _sample(examples: Batch, keys: list[Hashable], seed: int) -> list[int]:
     """The training rows to score. A question's rows go together, since any of their answers is right."""
-    sizes = examples.questions.lengths + examples.replies.lengths
+    sizes = examples.lengths
     if sizes.sum() <= MOST_TRAIN_TOKENS:
         return list(range(len(keys)))
     rng = Random(seed)
     draws = {key: rng.random() for key in keys}
-    order = np.argsort([draws[key] if key else rng.random() for key in keys], kind="stable")
+    order = np.argsort([draws[key] for key in keys], kind="stable")
     return sorted(order[: np.searchsorted(sizes[order].cumsum(), SAMPLED_TOKENS) + 1].tolist())
 
 

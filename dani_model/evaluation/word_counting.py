@@ -37,8 +37,8 @@ class WordCounting:
     def __init__(self, vocabulary: Vocabulary, train: Batch) -> None:
         self._vocabulary, self._levels = vocabulary, []
         size, uniform = len(vocabulary), 1 / len(vocabulary.outputs)
-        sayable = vocabulary.columns[train.replies.ids] >= 0
-        targets = train.replies.ids[sayable]
+        sayable = vocabulary.columns[train.targets.ids] >= 0
+        targets = train.targets.ids[sayable]
         places, odds = np.zeros(len(targets), np.intp), np.full(len(targets), uniform)
         best, confidence = np.array([END]), np.array([uniform])
         for earlier in _histories(train)[:, sayable]:
@@ -56,7 +56,7 @@ class WordCounting:
             self._levels.append(_Counts(contexts, totals, kinds, pairs, counts, best, confidence))
 
     def teacher_force(self, batch: Batch) -> Forced:
-        targets, size = batch.replies.ids, len(self._vocabulary)
+        targets, size = batch.targets.ids, len(self._vocabulary)
         odds = np.full(len(targets), 1 / len(self._vocabulary.outputs))
         best, confidence = np.full(len(targets), END), odds
         places: Ints = np.zeros(len(targets), np.intp)
@@ -70,12 +70,12 @@ class WordCounting:
             best = np.where(seen, level.best[places], best)
             confidence = np.where(seen, level.confidence[places], confidence)
         sayable = self._vocabulary.columns[targets] >= 0
-        return Forced(sayable, np.where(sayable, -np.log(odds), 0), best == targets, confidence, batch.replies.owners())
+        return Forced(sayable, np.where(sayable, -np.log(odds), 0), best == targets, confidence, batch.targets.owners())
 
 
 def _histories(batch: Batch) -> Ints:
     """(1 + LOOK_BACK, N) row k holds the id k places before each reply token. Row 0 is blank: the empty context."""
-    questions, replies = batch.questions, batch.replies
+    questions, replies = batch.prompts, batch.targets
     owners, places = replies.owners(), replies.places()
     words = np.append(np.where(questions.ids < 0, UNKNOWN, questions.ids), START)
     starts, lengths = questions.starts[owners], questions.lengths[owners]

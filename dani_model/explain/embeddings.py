@@ -35,7 +35,7 @@ def spelt_alike(vocabulary: Vocabulary, query: str) -> list[str]:
 @lru_cache(maxsize=2)
 def _uses(examples: Batch, size: int) -> tuple[Ints, Ints]:
     asked = examples.questions.ids
-    return np.bincount(asked[asked >= 0], minlength=size), np.bincount(examples.replies.ids, minlength=size)
+    return np.bincount(asked[asked >= 0], minlength=size), np.bincount(examples.targets.ids, minlength=size)
 
 
 @lru_cache(maxsize=2)
@@ -45,7 +45,7 @@ def telling_words(examples: Batch, size: int) -> list[int]:
     scores = said.astype(np.float64)
     if asked.any():
         seen: dict[bytes, int] = {}
-        replies = np.array([seen.setdefault(examples.replies.row(i).tobytes(), i) for i in range(len(examples))])
+        replies = np.array([seen.setdefault(examples.targets.row(i).tobytes(), i) for i in range(len(examples))])
         known = examples.questions.ids >= 0
         pairs = np.unique(replies[examples.questions.owners()[known]] * size + examples.questions.ids[known])
         scores = asked / np.bincount(pairs % size, minlength=size).clip(1) ** 0.8 + 1e-9 * said

@@ -8,7 +8,9 @@ from dani_model.explain.provenance import Provenance, provenance
 from dani_model.explain.removal import WordEffect, word_effects
 from dani_model.explain.sources import Influence, sources
 from dani_model.inference.generation import generate
+from dani_model.inference.model import LanguageModel
 from dani_model.messages import DaniError
+from dani_model.tokenizers.roles import Conversation
 from dani_model.training.snapshots import Snapshot
 
 
@@ -17,23 +19,23 @@ class Explanation:
     prediction: Prediction
     words: list[WordEffect]
     sources: list[Influence]
-    provenance: Provenance
+    provenance: Provenance | None  # like the sources, it needs the training data
 
     def as_json(self) -> dict[str, Any]:
-        prediction, anatomy = self.prediction, self.prediction.anatomy
-        units = zip(prediction.snapshot.network.units, anatomy.activations, prediction.contributions, strict=True)
+        prediction, trace = self.prediction, self.prediction.trace
+        units = zip(prediction.model.network.units, trace.activations, prediction.contributions, strict=True)
         return {
             "question": prediction.reply.question,
             "reply": prediction.reply.text,
             "unknown_words": prediction.reply.unknown_words,
-            "provenance": self.provenance.kind,
+            "provenance": self.provenance and self.provenance.kind,
             "number": prediction.index + 1,
             "token": prediction.reply.tokens[prediction.index].text,
             "probability": prediction.probability,
             "surprise": prediction.surprise,
             "logit": prediction.logit,
             "bias": prediction.bias,
-            "features": [value for feature in anatomy.features for value in feature.values.tolist()],
+            "features": [value for feature in trace.features for value in feature.values.tolist()],
             "feature_labels": [
                 {
                     "origin": each.origin,
@@ -41,30 +43,38 @@ class Explanation:
                     "text": prediction.feature_text(each),
                     "size": each.values.size,
                 }
-                for each in anatomy.features
+                for each in trace.features
             ],
             "units": [
                 {"name": name, "activation": float(activation), "contribution": float(contribution)}
                 for name, activation, contribution in units
             ],
-            "attention": None if anatomy.attention is None else anatomy.attention.tolist(),
+            "attention": None if trace.attention is None else trace.attention.tolist(),
             "candidates": [
                 {"text": each.text, "logit": each.logit, "probability": each.probability}
                 for each in prediction.candidates(8)
             ],
             "words": [asdict(word) for word in self.words],
-            "sources": [{**each.exchange.as_json(), "influence": each.influence} for each in self.sources],
+            "sources": [{**each.example.as_json(), "influence": each.influence} for each in self.sources],
         }
 
 
-def explain(snapshot: Snapshot, question: str, number: int | None = None) -> Explanation:
+def explain(
+    model: LanguageModel,
+    question: str,
+    number: int | None = None,
+    history: Conversation = (),
+    silenced: frozenset[int] = frozenset(),
+) -> Explanation:
     """Token `number`, from 1, of the network's greedy reply. By default, the first that the network wrote."""
-    reply = generate(snapshot, question)
+    reply = generate(model, question, history=history, silenced=silenced)
     given = sum(token.given for token in reply.tokens)
-    prediction = predict(snapshot, reply, given if number is None else number - 1)
+    prediction = predict(model, reply, given if number is None else number - 1)
     if prediction.stand_in:
         raise DaniError(
             "“{word}” is in no training reply, so Dani cannot say it. Choose one token that is.",
             word=reply.tokens[prediction.index].text,
         )
-    return Explanation(prediction, word_effects(prediction), sources(prediction), provenance(snapshot, reply))
+    if not isinstance(model, Snapshot):
+        return Explanation(prediction, word_effects(prediction), [], None)
+    return Explanation(prediction, word_effects(prediction), sources(prediction), provenance(model, reply))

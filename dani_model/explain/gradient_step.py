@@ -41,7 +41,7 @@ class LearningStep:
 def learning_step(prediction: Prediction, column: int | None = None, count: int = 4) -> LearningStep:
     """Towards the predicted token, or the one in `column`. In float64, so that the wiggle is not lost in rounding."""
     target = prediction.column if column is None else column
-    network, vocabulary = prediction.snapshot.network, prediction.snapshot.vocabulary
+    network, vocabulary = prediction.model.network, prediction.model.vocabulary
     weights: Weights = {name: weight.astype(np.float64) for name, weight in network.weights.items()}
 
     def loss_with(changed: Weights) -> float:

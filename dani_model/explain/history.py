@@ -36,6 +36,6 @@ def token_history(
             probability = (
                 last_probability(snapshot, context_of(snapshot, reply, index), column)[0] if column >= 0 else 0
             )
-            then = generate(snapshot, reply.question, more=REPLY_TOKENS)
+            then = generate(snapshot, reply.question, history=reply.history, more=REPLY_TOKENS)
             known[snapshot.step] = Moment(snapshot.step, snapshot.epoch, float(probability), then)
     return [known[snapshot.step] for snapshot in moments]

@@ -8,10 +8,9 @@ import numpy as np
 from dani_model.arrays import Floats, Ints
 from dani_model.data.audit import Kind, Place, audit
 from dani_model.data.corpus import Corpus
-from dani_model.data.examples import Exchange
+from dani_model.data.examples import Example, question_of
 from dani_model.networks.loss import teacher_force
 from dani_model.text import clean, fold
-from dani_model.tokenizers.words import question_key
 from dani_model.training.examples import encode
 from dani_model.training.snapshots import Snapshot
 
@@ -20,10 +19,10 @@ SPLITS = ("train", "validation", "test", "taught", "overruled")  # teaching over
 
 @dataclass(frozen=True, eq=False)
 class Listing:
-    """A row is a place in `exchanges`: those learnt from, then the validation split, then the test split."""
+    """A row is a place in `examples`: those learnt from, then the validation split, then the test split."""
 
     corpus: Corpus
-    exchanges: tuple[Exchange, ...]
+    examples: tuple[Example, ...]
     splits: Ints  # (rows,) places in SPLITS
     faults: dict[Kind, Ints]  # (rows,) for each kind, the number of the group that shares the fault, or −1
     folded: list[str]
@@ -44,7 +43,7 @@ class Listing:
 
         They come hardest first once there are losses, but rows that share a fault stay together.
         """
-        found: range | list[int] = range(len(self.exchanges))
+        found: range | list[int] = range(len(self.examples))
         for word in set(fold(clean(query)).split()):
             found = [row for row in found if word in self.folded[row]]
         rows = np.array(found, np.intp)
@@ -59,17 +58,17 @@ class Listing:
 
 
 def listing(corpus: Corpus) -> Listing:
-    exchanges, learnt = corpus.exchanges + corpus.validation + corpus.test, len(corpus.exchanges)
+    examples, learnt = corpus.examples + corpus.validation + corpus.test, len(corpus.examples)
     sizes = {"train": corpus.train, "taught": corpus.taught, "validation": corpus.validation, "test": corpus.test}
     splits = np.repeat([SPLITS.index(split) for split in sizes], [len(each) for each in sizes.values()])
     if corpus.taught:
-        held_out = enumerate(exchanges[learnt:], learnt)
-        settled = [row for row, each in held_out if question_key(each.question) in corpus.taught_answers]
+        held_out = enumerate(examples[learnt:], learnt)
+        settled = [row for row, each in held_out if corpus.taught_answer(each) is not None]
         splits[[*corpus.overruled, *settled]] = SPLITS.index("overruled")
     starts, found = {"train": 0, "validation": learnt, "test": learnt + len(corpus.validation)}, audit(corpus)
 
     def numbered(groups: tuple[tuple[Place, ...], ...]) -> Ints:
-        numbers = np.full(len(exchanges), -1)
+        numbers = np.full(len(examples), -1)
         for number, group in enumerate(groups):
             numbers[[starts[split] + row for split, row in group]] = number
         return numbers
@@ -79,17 +78,17 @@ def listing(corpus: Corpus) -> Listing:
         "conflict": numbered(found.conflicts),
         "leak": numbered(found.leaks),
     }
-    return Listing(corpus, exchanges, splits, faults, [fold(" ".join(each)) for each in exchanges])
+    return Listing(corpus, examples, splits, faults, [fold(f"{question_of(each)} {each.text}") for each in examples])
 
 
 def row_losses(snapshot: Snapshot, progress: Callable[[float], None] = lambda _: None) -> Floats:
     """(rows,) the mean loss of each reply's tokens, leaving out any that the network cannot say."""
     corpus = snapshot.corpus
-    held_out = encode(corpus.validation + corpus.test, snapshot.vocabulary, snapshot.settings.context)
+    held_out = encode(corpus.validation + corpus.test, snapshot.network)
     losses, done = [], 0
     for batch in (snapshot.examples, held_out):
         for rows, chunk in batch.chunks():
             losses.append(teacher_force(snapshot.network, chunk).loss_by_exchange())
             done += len(rows)
-            progress(done / (len(corpus.exchanges) + len(held_out)))
+            progress(done / (len(corpus.examples) + len(held_out)))
     return np.concatenate(losses)

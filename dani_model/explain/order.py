@@ -7,19 +7,18 @@ import numpy as np
 from dani_model.arrays import Floats
 from dani_model.data.sequences import Batch
 from dani_model.evaluation.comparison import probes
-from dani_model.tokenizers.vocabulary import END
+from dani_model.inference.model import LanguageModel
 from dani_model.tokenizers.words import question_key, question_words
-from dani_model.training.snapshots import Snapshot
 
 ROUNDING = 1e-5  # of the largest number: adding in another order can change a float32 by about this much
 
 
-def reordered(snapshot: Snapshot, question: str) -> str | None:
+def reordered(model: LanguageModel, question: str) -> str | None:
     """The same words in another order: a probe's partner, or else backwards. None if there is no other to be read."""
     key = question_key(question)
-    if len(snapshot.vocabulary.words(question)) > snapshot.settings.context:  # each order would lose different words
+    if model.prompt(question).cut:  # each order would lose different words
         return None
-    pairs = probes()["order"] if snapshot.corpus.bundled else []
+    pairs = probes()["order"] if model.corpus and model.corpus.bundled else []
     partner = next((pairs[i ^ 1].question for i, each in enumerate(pairs) if question_key(each.question) == key), "")
     if partner and sorted(question_key(partner).split()) == sorted(key.split()):
         return partner
@@ -48,10 +47,10 @@ class Readings:
         return self.difference <= ROUNDING * self.scale
 
 
-def readings(snapshot: Snapshot, one: str, other: str) -> Readings:
-    vocabulary = snapshot.vocabulary
-    asked = [[word.token for word in vocabulary.words(each)[: snapshot.settings.context]] for each in (one, other)]
-    forward = snapshot.network.forward(Batch.of(vocabulary, asked, [[END], [END]]))
-    means = [each.values for row in (0, 1) for each in forward.anatomy(row).features if each.origin == "question mean"]
+def readings(model: LanguageModel, one: str, other: str) -> Readings:
+    vocabulary = model.vocabulary
+    asked = [[word.token for word in model.prompt(each).tokens] for each in (one, other)]
+    forward = model.network.forward(Batch.of(vocabulary, asked, [vocabulary.stops[:1]] * 2))
+    means = [each.values for row in (0, 1) for each in forward.trace(row).features if each.origin == "question mean"]
     first, second = means or forward.hidden
     return Readings(bool(means), (first, second))

@@ -9,11 +9,11 @@ import numpy as np
 from dani_model.arrays import Floats
 from dani_model.data.sequences import Batch
 from dani_model.inference.generation import Reply, context_of
+from dani_model.inference.model import LanguageModel
 from dani_model.inference.sampling import Sampling
 from dani_model.messages import DaniError
 from dani_model.networks.layers import softmax
-from dani_model.networks.protocol import Anatomy, Feature
-from dani_model.training.snapshots import Snapshot
+from dani_model.networks.trace import Feature, Trace
 
 
 @dataclass(frozen=True)
@@ -28,23 +28,23 @@ class Candidate:
     chances_before: float  # where its stretch of the line of chances begins
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Prediction:
-    snapshot: Snapshot  # with any silenced units
+    model: LanguageModel  # with any silenced units
     reply: Reply
     index: int  # of the token, from 0
     context: Batch  # its last prediction is this one
-    anatomy: Anatomy
+    trace: Trace
     column: int  # of the token explained
     stand_in: bool  # the reply's token is one that this network cannot say, so its favourite is explained instead
 
     @cached_property
     def probabilities(self) -> Floats:
-        return softmax(self.anatomy.logits)
+        return softmax(self.trace.logits)
 
     @property
     def text(self) -> str:
-        return self.snapshot.vocabulary.output_text(self.column)
+        return self.model.vocabulary.output_text(self.column)
 
     @property
     def probability(self) -> float:
@@ -52,20 +52,20 @@ class Prediction:
 
     @property
     def logit(self) -> float:
-        return float(self.anatomy.logits[self.column])
+        return float(self.trace.logits[self.column])
 
     @property
     def bias(self) -> float:
-        return float(self.anatomy.bias[self.column])
+        return float(self.trace.bias[self.column])
 
     @property
     def contributions(self) -> Floats:
         """(U,) with the bias, these add up to the logit."""
-        return self.anatomy.pushes[:, self.column]
+        return self.trace.contributions(self.column)
 
     @property
     def highest_logit(self) -> float:
-        return float(self.anatomy.logits.max())
+        return float(self.trace.logits.max())
 
     @property
     def total_weight(self) -> float:
@@ -80,12 +80,12 @@ class Prediction:
     def feature_text(self, feature: Feature) -> str:
         """The word that a feature came from, if it came from just one."""
         if feature.origin == "question":
-            return self.reply.words[feature.place].text
+            return self.reply.prompt.tokens[feature.place].text
         return self.reply.tokens[self.index - feature.place].text if feature.origin == "reply" else ""
 
     def candidates(self, count: int, sampling: Sampling | None = None, also: int | None = None) -> list[Candidate]:
         """The most probable tokens. The one explained is always among them, and so is the one in column `also`."""
-        logits = self.anatomy.logits
+        logits = self.trace.logits
         order = np.argsort(-logits, kind="stable")
         chances = (sampling or self.reply.sampling).chances(logits)[order]
         before = chances.cumsum() - chances
@@ -94,7 +94,7 @@ class Prediction:
         return [
             Candidate(
                 column=int(order[rank]),
-                text=self.snapshot.vocabulary.output_text(order[rank]),
+                text=self.model.vocabulary.output_text(order[rank]),
                 rank=rank + 1,
                 logit=float(logits[order[rank]]),
                 weight=math.exp(logits[order[rank]] - logits[order[0]]),
@@ -105,27 +105,27 @@ class Prediction:
             for rank in ranks
         ]
 
-    def versus(self, rival: int) -> "Duel":
-        anatomy = self.anatomy
-        return Duel(
-            rival=self.snapshot.vocabulary.output_text(rival),
+    def versus(self, rival: int) -> "Lead":
+        trace = self.trace
+        return Lead(
+            rival=self.model.vocabulary.output_text(rival),
             probability=float(self.probabilities[rival]),
-            lead=self.logit - float(anatomy.logits[rival]),
-            unit_leads=self.contributions - anatomy.pushes[:, rival],
-            bias_lead=self.bias - float(anatomy.bias[rival]),
+            lead=self.logit - float(trace.logits[rival]),
+            unit_leads=self.contributions - trace.contributions(rival),
+            bias_lead=self.bias - float(trace.bias[rival]),
         )
 
     def by_layer(self) -> list[tuple[str, float, float]]:
         """At the embedding and after each layer: the favourite, its probability, and this token's."""
-        if self.anatomy.layer_logits is None:
+        if (lens := self.trace.logit_lens()) is None:
             return []
-        text = self.snapshot.vocabulary.output_text
-        layers = softmax(self.anatomy.layer_logits)
+        text = self.model.vocabulary.output_text
+        layers = softmax(lens)
         return [(text(int(each.argmax())), float(each.max()), float(each[self.column])) for each in layers]
 
 
 @dataclass(frozen=True)
-class Duel:
+class Lead:
     """Why one token scored above a rival: the units' leads and the bias's add up to the lead in logits."""
 
     rival: str
@@ -135,33 +135,33 @@ class Duel:
     bias_lead: float
 
 
-def predict(snapshot: Snapshot, reply: Reply, index: int) -> Prediction:
-    """How this snapshot sees token `index` of the reply, with the units silenced that were when it was written."""
+def predict(model: LanguageModel, reply: Reply, index: int) -> Prediction:
+    """How this model sees token `index` of the reply, with the units silenced that were when it was written."""
     if not 0 <= index < len(reply.tokens):
         raise DaniError(
             "There is no token {number}: the reply has tokens 1 to {count}.", number=index + 1, count=len(reply.tokens)
         )
-    snapshot = snapshot.silencing(reply.silenced)
-    context = context_of(snapshot, reply, index)
-    anatomy = snapshot.network.forward(context).anatomy(index)
-    column = int(snapshot.vocabulary.columns[context.replies.ids[-1]])
+    model = model.silencing(reply.silenced)
+    context = context_of(model, reply, index)
+    trace = model.network.forward(context).trace(index)
+    column = int(model.vocabulary.columns[context.targets.ids[-1]])
     return Prediction(
-        snapshot, reply, index, context, anatomy, column if column >= 0 else int(anatomy.logits.argmax()), column < 0
+        model, reply, index, context, trace, column if column >= 0 else int(trace.logits.argmax()), column < 0
     )
 
 
-def last_probability(snapshot: Snapshot, batch: Batch, column: int) -> Floats:
+def last_probability(model: LanguageModel, batch: Batch, column: int) -> Floats:
     """(B,) the probability of one token at the last prediction of each row."""
     parts = []
     for _, chunk in batch.chunks():
-        ends = chunk.replies.starts + chunk.replies.lengths - 1
-        parts.append(softmax(snapshot.network.forward(chunk).logits[ends])[:, column])
+        ends = chunk.targets.starts + chunk.targets.lengths - 1
+        parts.append(softmax(model.network.forward(chunk).logits[ends])[:, column])
     return np.concatenate(parts)
 
 
-def probability_then(snapshot: Snapshot, prediction: Prediction) -> float:
-    """What another snapshot of the same run gives that token in that context; 0 if it had not been taught yet."""
-    if prediction.column >= len(snapshot.vocabulary.outputs):
+def probability_then(model: LanguageModel, prediction: Prediction) -> float:
+    """What another moment of the same run gives that token in that context; 0 if it had not been taught yet."""
+    if prediction.column >= len(model.vocabulary.outputs):
         return 0.0
-    context = context_of(snapshot, prediction.reply, prediction.index)
-    return float(last_probability(snapshot, context, prediction.column)[0])
+    context = context_of(model, prediction.reply, prediction.index)
+    return float(last_probability(model, context, prediction.column)[0])

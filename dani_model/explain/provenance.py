@@ -5,16 +5,17 @@ from typing import Literal
 
 import numpy as np
 
-from dani_model.data.examples import Exchange
+from dani_model.data.examples import Example
 from dani_model.inference.generation import Reply
-from dani_model.tokenizers.vocabulary import END, UNKNOWN
-from dani_model.training.snapshots import Snapshot
+from dani_model.inference.model import LanguageModel
+from dani_model.tokenizers.vocabulary import UNKNOWN
+from dani_model.training.snapshots import with_training
 
 
 @dataclass(frozen=True)
 class Piece:
     text: str
-    exchange: Exchange  # a training exchange whose reply contains it
+    example: Example  # a training example that contains it
 
 
 @dataclass(frozen=True)
@@ -23,16 +24,17 @@ class Provenance:
     pieces: tuple[Piece, ...]
 
 
-def provenance(snapshot: Snapshot, reply: Reply) -> Provenance:
+def provenance(model: LanguageModel, reply: Reply) -> Provenance:
     """Copied: a whole training reply. Stitched: nearly all in runs of three or more tokens from them. Else new."""
-    examples, exchanges, vocabulary = snapshot.examples, snapshot.corpus.exchanges, snapshot.vocabulary
+    snapshot = with_training(model)
+    examples, exchanges, vocabulary = snapshot.examples, snapshot.corpus.examples, snapshot.vocabulary
     closeness = examples.closeness(np.array([vocabulary.ids.get(word.token, -1) for word in reply.words], np.intp))
-    copies = [row for row, exchange in enumerate(exchanges) if exchange.answer == reply.text]
+    copies = [row for row, exchange in enumerate(exchanges) if exchange.text == reply.text]
     if copies:
         return Provenance("copied", (Piece(reply.text, exchanges[max(copies, key=closeness.__getitem__)]),))
 
-    tokens = [token for token in reply.tokens if token.id != END]
-    known, owners = examples.replies.ids, examples.replies.owners()
+    tokens = [token for token in reply.tokens if not token.end]
+    known, owners = examples.targets.ids, examples.targets.owners()
     pieces, covered, start = [], set[int](), 0
     while start < len(tokens):
         ends, stop = np.flatnonzero(known == tokens[start].id), start + 1

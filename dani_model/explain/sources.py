@@ -2,19 +2,20 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
 from dani_model.arrays import Floats, Ints
-from dani_model.data.examples import Exchange
+from dani_model.data.examples import Example
 from dani_model.data.sequences import Batch
 from dani_model.explain.prediction import Prediction, probability_then
 from dani_model.messages import DaniError
 from dani_model.networks.layers import dense, softmax
 from dani_model.networks.protocol import Network
 from dani_model.tokenizers.vocabulary import END
-from dani_model.training.learner import replay
-from dani_model.training.machine import one_thread
+from dani_model.training.learner import Learner, replay
+from dani_model.training.snapshots import with_training
 
 CANDIDATE_TOKENS = 12_000
 NUDGE = 0.002
@@ -23,7 +24,7 @@ NUDGE = 0.002
 @dataclass(frozen=True)
 class Influence:
     row: int
-    exchange: Exchange
+    example: Example
     influence: float  # how far learning it moves the token, where 1 is as far as learning this very prediction would
 
 
@@ -33,7 +34,7 @@ def sources(prediction: Prediction, count: int = 10) -> list[Influence]:
     The likeness is a dot product over every weight. It takes no gradient per exchange: nudge the weights along this
     prediction's gradient, and see how far the same token's margin moves in each of them.
     """
-    snapshot, column = prediction.snapshot, prediction.column
+    snapshot, column = with_training(prediction.model), prediction.column
     network, rows = snapshot.network, _candidates(prediction)
     if not len(rows) or len(snapshot.vocabulary.outputs) < 2:
         return []
@@ -49,21 +50,21 @@ def sources(prediction: Prediction, count: int = 10) -> list[Influence]:
     candidates = snapshot.examples.take(rows)
     influences = (_margins(nudged, candidates, column) - _margins(network, candidates, column)) / (NUDGE * length)
     best = np.argsort(-influences, kind="stable")[:count]
-    return [Influence(int(rows[i]), snapshot.corpus.exchanges[rows[i]], float(influences[i])) for i in best]
+    return [Influence(int(rows[i]), snapshot.corpus.examples[rows[i]], float(influences[i])) for i in best]
 
 
 def _candidates(prediction: Prediction) -> Ints:
     """Rows whose reply has the token. Of too many, those with the same token before it and the closest questions."""
-    snapshot, context = prediction.snapshot, prediction.context
-    examples, replies = snapshot.examples, snapshot.examples.replies
+    snapshot, context = with_training(prediction.model), prediction.context
+    examples, replies = snapshot.examples, snapshot.examples.targets
     places = np.flatnonzero(replies.ids == snapshot.vocabulary.outputs[prediction.column])
     owners = replies.owners()[places]
-    previous = context.replies.ids[-2] if prediction.index else END
-    promise = examples.closeness(context.questions.ids)
+    previous = context.targets.ids[-2] if prediction.index else END
+    promise = examples.closeness(np.array(snapshot.vocabulary.ids_of(each.token for each in prediction.reply.words)))
     promise[owners[replies.ids[places - 1] == previous]] += 1
     rows = np.setdiff1d(owners, list(snapshot.corpus.overruled)).astype(np.intp)
     rows = rows[np.argsort(-promise[rows], kind="stable")]
-    fitting = np.searchsorted((examples.questions.lengths + replies.lengths)[rows].cumsum(), CANDIDATE_TOKENS)
+    fitting = np.searchsorted(examples.lengths[rows].cumsum(), CANDIDATE_TOKENS)
     return rows[: max(10, int(fitting))]
 
 
@@ -71,8 +72,8 @@ def _margins(network: Network, batch: Batch, column: int) -> Floats:
     """(B,) the token's log-odds where each row says it, on average. Unlike the loss, they move even when sure."""
     margins = np.zeros(len(batch))
     for rows, chunk in batch.chunks():
-        said = chunk.replies.ids == network.vocabulary.outputs[column]
-        logits, owners = network.forward(chunk).logits[said], chunk.replies.owners()[said]
+        said = chunk.targets.ids == network.vocabulary.outputs[column]
+        logits, owners = network.forward(chunk).logits[said], chunk.targets.owners()[said]
         others = np.delete(logits, column, axis=1)
         odds = logits[:, column] - others.max(axis=1) + np.log(softmax(others).max(axis=1))
         margins[rows] = np.bincount(owners, odds) / np.bincount(owners)
@@ -91,19 +92,20 @@ class Proof:
 
 def prove(prediction: Prediction, rows: Sequence[int], progress: Callable[[float], None] = lambda _: None) -> Proof:
     """Trains twice more, the same in every way but one: first these rows get no weight, then as many random others."""
-    snapshot = prediction.snapshot
+    snapshot = with_training(prediction.model)
     if snapshot.step == 0:
         raise DaniError("This model is untrained, so no exchange has taught it anything yet.")
-    others = np.setdiff1d(np.arange(len(snapshot.corpus.exchanges)), rows)
+    others = np.setdiff1d(np.arange(len(snapshot.corpus.examples)), rows)
     if not 0 < len(rows) <= len(others):
         raise DaniError("The proof needs sources to remove, and as many other exchanges for the control.")
     control = np.random.default_rng((snapshot.settings.seed, *rows)).choice(others, len(rows), replace=False)
+
+    def report(done: int, learner: Learner, _loss: float) -> None:
+        progress((done + learner.step / snapshot.step) / 2)
+
     probabilities = []
     for done, ignored in enumerate((list(rows), control.tolist())):
         learner = replay(snapshot, ignored)
-        with one_thread(), np.errstate(all="ignore"):
-            while learner.step < snapshot.step:
-                learner.learn()
-                progress((done + learner.step / snapshot.step) / 2)
+        learner.learn(snapshot.step, partial(report, done, learner))
         probabilities.append(probability_then(learner.snapshot().silencing(prediction.reply.silenced), prediction))
     return Proof(len(rows), prediction.probability, *probabilities)

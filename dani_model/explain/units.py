@@ -6,6 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from dani_model.arrays import Floats, Ints
+from dani_model.data.examples import question_of
 from dani_model.data.sequences import Batch
 from dani_model.explain.prediction import Prediction
 from dani_model.training.snapshots import Snapshot
@@ -30,33 +31,39 @@ class UnitCard:
 
 
 def unit_card(prediction: Prediction, unit: int, count: int = 3) -> UnitCard:
-    snapshot = prediction.snapshot
-    pushes, text = prediction.anatomy.pushes[unit], snapshot.vocabulary.output_text
+    """Its strongest contexts are left out where the training data is not at hand."""
+    model = prediction.model
+    pushes, text = prediction.trace.pushes(unit), model.vocabulary.output_text
     by_push = np.argsort(pushes).tolist()
+    highest, lowest = _extremes(model, unit, count) if isinstance(model, Snapshot) else ([], [])
+    return UnitCard(
+        highest,
+        lowest,
+        raises=[(text(column), float(pushes[column])) for column in by_push[::-1][:count] if pushes[column] > 0],
+        lowers=[(text(column), float(pushes[column])) for column in by_push[:count] if pushes[column] < 0],
+    )
+
+
+def _extremes(snapshot: Snapshot, unit: int, count: int) -> tuple[list[Context], list[Context]]:
     rows, sample, activations = _activations(snapshot)
     by_activation = np.argsort(activations[:, unit])
-    owners, places = sample.replies.owners(), sample.replies.places()
+    owners, places = sample.targets.owners(), sample.targets.places()
 
     def contexts(order: Ints) -> list[Context]:
         found: dict[tuple[str, str], Context] = {}  # one for each point in a reply, whatever the phrasing
         for n in order[:500]:
-            tokens = [snapshot.vocabulary.tokens[id_] for id_ in sample.replies.row(owners[n])[: places[n]][-6:]]
+            tokens = [snapshot.vocabulary.tokens[id_] for id_ in sample.targets.row(owners[n])[: places[n]][-6:]]
             before, following = (
                 snapshot.vocabulary.tokenizer.join(tokens),
-                snapshot.vocabulary.text(sample.replies.ids[n]),
+                snapshot.vocabulary.text(sample.targets.ids[n]),
             )
-            question = snapshot.corpus.exchanges[rows[owners[n]]].question
+            question = question_of(snapshot.corpus.examples[rows[owners[n]]])
             found.setdefault((before, following), Context(float(activations[n, unit]), question, before, following))
             if len(found) == count:
                 break
         return list(found.values())
 
-    return UnitCard(
-        highest=contexts(by_activation[::-1]),
-        lowest=contexts(by_activation),
-        raises=[(text(column), float(pushes[column])) for column in by_push[::-1][:count] if pushes[column] > 0],
-        lowers=[(text(column), float(pushes[column])) for column in by_push[:count] if pushes[column] < 0],
-    )
+    return contexts(by_activation[::-1]), contexts(by_activation)
 
 
 @lru_cache(maxsize=1)

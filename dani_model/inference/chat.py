@@ -7,13 +7,14 @@ from random import Random
 from typing import Any
 
 from dani_model.data.corpus import Corpus
+from dani_model.data.examples import exchanges_in, question_of
 from dani_model.data.familiarity import Familiarity, assess
 from dani_model.data.resources import DATA
 from dani_model.inference.generation import Reply, generate
+from dani_model.inference.model import LanguageModel
 from dani_model.inference.sampling import GREEDY, Sampling
-from dani_model.tokenizers.vocabulary import END
+from dani_model.tokenizers.roles import Conversation
 from dani_model.tokenizers.words import question_key
-from dani_model.training.snapshots import Snapshot
 
 
 @dataclass(frozen=True)
@@ -41,25 +42,28 @@ class Answer:
             "reply": self.text,
             "source": self.source,
             "familiar": self.familiar,
-            "nearest": [exchange.question for exchange in self.familiarity.nearest],
+            "nearest": [question_of(each) for each in self.familiarity.nearest],
             "unknown_words": self.reply.unknown_words,
             "cut": self.reply.cut,
-            "tokens": [{"text": each.text, "probability": each.probability, "end": each.id == END} for each in tokens],
+            "tokens": [{"text": each.text, "probability": each.probability, "end": each.end} for each in tokens],
         }
 
 
 def answer(
-    snapshot: Snapshot,
+    model: LanguageModel,
     question: str,
     sampling: Sampling = GREEDY,
     rng: Random | None = None,
     *,
+    history: Conversation = (),
     neural_only: bool = False,
     silenced: frozenset[int] = frozenset(),
 ) -> Answer:
-    reply = generate(snapshot, question, sampling, rng, silenced=silenced)
-    fixed = None if neural_only else catalog_reply(snapshot.corpus, reply.question)
-    return Answer(reply, fixed, assess(snapshot.corpus, reply.question))
+    reply = generate(model, question, sampling, rng, history=history, silenced=silenced)
+    if model.corpus is None:
+        return Answer(reply, None, Familiarity(True, 1.0, ()))
+    fixed = None if neural_only else catalog_reply(model.corpus, reply.question)
+    return Answer(reply, fixed, assess(model.corpus, reply.question))
 
 
 def catalog_reply(corpus: Corpus, question: str) -> str | None:
@@ -81,5 +85,5 @@ def suggestions(corpus: Corpus) -> list[str]:
         return (DATA / "suggestions.txt").read_text(encoding="utf-8").splitlines()
     sample = corpus.train[:: -(-len(corpus.train) // 12)]
     if corpus.is_text:
-        return [" ".join(text.split()[:3]) if " " in text else text[:2] for _, text in sample]
-    return [question for question, _ in sample if question] or [""]
+        return [" ".join(each.text.split()[:3]) if " " in each.text else each.text[:2] for each in sample]
+    return [each.question for each in exchanges_in(sample)] or [""]

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from dani_model.data.examples import Exchange
-from dani_model.settings import RULES, Choices, check_choices
+from dani_model.settings import Choices, check_choices, uses
 from dani_model.tokenizers.words import question_key
 from dani_model.training.run import Run
 
@@ -19,7 +19,7 @@ class Recipe:
     def retrained(self, changes: Choices) -> Self:
         """A change of network leaves behind the settings that only the other one has."""
         model = changes.get("model", self.choices["model"])
-        kept = {name: value for name, value in self.choices.items() if RULES[name].model in (None, model)}
+        kept = {name: value for name, value in self.choices.items() if uses(model, name)}
         choices = {**kept, **changes}
         check_choices(choices)
         return replace(self, choices=choices)

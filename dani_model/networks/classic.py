@@ -10,8 +10,11 @@ import numpy as np
 from dani_model.arrays import Floats, Ints, Ragged
 from dani_model.data.sequences import Batch
 from dani_model.networks.layers import Gradients, add_rows, linear
-from dani_model.networks.protocol import Anatomy, Decoder, Feature, Forward, Network
+from dani_model.networks.presets import classic_defaults
+from dani_model.networks.protocol import Decoder, Forward, Network
+from dani_model.networks.trace import Feature, Trace
 from dani_model.settings import Settings
+from dani_model.tokenizers.templates import OneTurn
 from dani_model.tokenizers.vocabulary import START, Vocabulary
 
 EMPTY = START  # before the reply starts there is nothing: this row of the table stays at zero
@@ -20,7 +23,10 @@ QUESTION_BOOST = 30
 
 
 class Classic(Network):
+    template = OneTurn()
+    defaults = staticmethod(classic_defaults)
     blank = EMPTY
+    drill = (300, 0.25)
 
     @classmethod
     def shapes(cls, settings: Settings, vocabulary: Vocabulary) -> dict[str, tuple[int, ...]]:
@@ -33,15 +39,15 @@ class Classic(Network):
         }
 
     @classmethod
-    def create(cls, settings: Settings, vocabulary: Vocabulary, examples: Batch, rng: np.random.Generator) -> Self:
-        shapes = cls.shapes(settings, vocabulary)
-        spreads = {"embedding": 0.02, "hidden": shapes["hidden"][0] ** -0.5, "output": 2 * settings.hidden**-0.5}
-        weights = {
-            name: rng.normal(0, spreads.get(name, 0), shape).astype(np.float32) for name, shape in shapes.items()
-        }
-        weights["embedding"][EMPTY] = 0
-        weights["hidden"][: settings.embedding] *= QUESTION_BOOST
-        return cls(settings, vocabulary, dict(weights))
+    def spread(cls, name: str, shape: tuple[int, ...], settings: Settings) -> float:
+        return float({"embedding": 0.02, "hidden": shape[0] ** -0.5, "output": 2 * shape[0] ** -0.5}.get(name, 0))
+
+    @classmethod
+    def create(cls, settings: Settings, vocabulary: Vocabulary, rng: np.random.Generator) -> Self:
+        network = super().create(settings, vocabulary, rng)
+        network.weights["embedding"][EMPTY] = 0
+        network.weights["hidden"][: settings.embedding] *= QUESTION_BOOST
+        return network
 
     @classmethod
     def working_numbers(cls, settings: Settings, tokens: int) -> int:
@@ -56,7 +62,7 @@ class Classic(Network):
         if rng is not None:
             heard &= rng.random(len(heard)) >= self.settings.dropout
         return self.predict(
-            batch.questions, heard, batch.replies.owners(), windows_before(batch.replies, self.settings.window)
+            batch.questions, heard, batch.targets.owners(), windows_before(batch.targets, self.settings.window)
         )
 
     def predict(self, questions: Ragged, heard: np.ndarray, owners: Ints, windows: Ints) -> Forward:
@@ -91,21 +97,22 @@ class Classic(Network):
                 "output_bias": d_output_bias,
             }
 
-        def anatomy(n: int) -> Anatomy:
-            return self._anatomy(slots[n], windows[n], hidden[n], logits[n])
+        def trace(n: int) -> Trace:
+            return self._trace(slots[n], windows[n], hidden[n], logits[n])
 
-        return Forward(logits, hidden, backward, lambda: hidden, anatomy)
+        return Forward(logits, hidden, backward, lambda: hidden, trace)
 
-    def _anatomy(self, slots: Floats, window: Ints, hidden: Floats, logits: Floats) -> Anatomy:
+    def _trace(self, slots: Floats, window: Ints, hidden: Floats, logits: Floats) -> Trace:
         weights = self.weights
         recent = (
             Feature("empty" if id_ == EMPTY else "reply", back, slots[back]) for back, id_ in enumerate(window, 1)
         )
         by_slot = np.einsum("se,seh->sh", slots, weights["hidden"].reshape(*slots.shape, -1))
-        return Anatomy(
+        return Trace(
             features=(Feature("question mean", 0, slots[0]), *recent),
             activations=hidden,
-            pushes=hidden[:, None] * weights["output"],
+            writes=np.diag(hidden),
+            output=weights["output"],
             bias=weights["output_bias"],
             logits=logits,
             unit_inputs=np.vstack([by_slot, weights["hidden_bias"]]),
@@ -127,8 +134,9 @@ class _SlidingWindow:
         self._network, self._questions = network, questions
         self._windows: Ints = np.full((len(questions), network.settings.window), EMPTY)
 
-    def step(self, previous: Ints) -> Floats:
-        self._windows = np.column_stack([previous, self._windows[:, :-1]])
+    def step(self, previous: Ints | None) -> Floats:
+        if previous is not None:
+            self._windows = np.column_stack([previous, self._windows[:, :-1]])
         questions = self._questions
         return self._network.predict(questions, questions.ids >= 0, np.arange(len(questions)), self._windows).logits
 

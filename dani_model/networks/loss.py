@@ -18,7 +18,7 @@ def loss_and_gradients(
 
     Nothing changes here: every gradient is computed before the optimizer touches a weight.
     """
-    targets = network.vocabulary.columns[batch.replies.ids]
+    targets = network.vocabulary.columns[batch.targets.ids]
     sayable = targets >= 0
     count = max(1, int(sayable.sum()))
     forward = network.forward(batch, rng)
@@ -50,11 +50,11 @@ def teacher_force(network: Network, batch: Batch) -> Forced:
     """The batch may be of any size, but not empty."""
     parts = []
     for _, chunk in batch.chunks():
-        targets = network.vocabulary.columns[chunk.replies.ids]
+        targets = network.vocabulary.columns[chunk.targets.ids]
         logits = network.forward(chunk).logits
         rows, best = np.arange(len(targets)), logits.argmax(axis=1)
         lead = logits[rows, best] - logits[rows, targets]
         losses, _ = cross_entropy(logits, targets)
         parts.append((targets >= 0, np.where(targets >= 0, losses, 0), best == targets, np.exp(lead - losses)))
     sayable, losses, right, confidence = map(np.concatenate, zip(*parts, strict=True))
-    return Forced(sayable, losses, right, confidence, batch.replies.owners())
+    return Forced(sayable, losses, right, confidence, batch.targets.owners())

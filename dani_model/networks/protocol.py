@@ -3,64 +3,44 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import ClassVar, Literal, Protocol, Self
+from typing import ClassVar, Protocol, Self
 
 import numpy as np
 
-from dani_model.arrays import Floats, Ints
+from dani_model.arrays import Floats, Ints, Ragged
 from dani_model.data.sequences import Batch
 from dani_model.networks.layers import Gradients, Weights
-from dani_model.settings import Settings
+from dani_model.networks.presets import Shape
+from dani_model.networks.trace import Trace
+from dani_model.settings import Choices, Settings
+from dani_model.tokenizers.templates import RoleTokens, TrainingTemplate
 from dani_model.tokenizers.vocabulary import UNKNOWN, Vocabulary
 
 
-@dataclass(frozen=True)
-class Feature:
-    """One vector that goes into a prediction, and where it came from."""
-
-    origin: Literal["question mean", "question", "start", "reply", "empty"]
-    place: int  # "question": which word, from 0. "reply" and "empty": how many tokens back, from 1.
-    values: Floats
-
-
-@dataclass(frozen=True)
-class Anatomy:
-    """One prediction, laid open. pushes.sum(axis=0) + bias is the logits."""
-
-    features: tuple[Feature, ...]
-    activations: Floats  # (U,) for each of the network's units
-    pushes: Floats  # (U, V) what each unit adds to each logit
-    bias: Floats  # (V,)
-    logits: Floats  # (V,)
-    unit_inputs: Floats | None = None  # (features + 1, U) what each feature, then the bias, adds to each unit's input
-    attention: Floats | None = None  # (layers, heads, features) how much this prediction looks at each feature
-    layer_logits: Floats | None = None  # (layers + 1, V) the prediction at the embedding and after each layer
-
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Forward:
-    """A forward pass over the N reply tokens of a batch. It owns its activations, so threads can share weights."""
+    """A forward pass over the N target tokens of a batch. It owns its activations, so threads can share weights."""
 
     logits: Floats  # (N, V)
     hidden: Floats  # (N, H) what the output layer read
     backward: Callable[[Floats], Gradients]  # from the gradient of the logits
     activations: Callable[[], Floats]  # (N, U)
-    anatomy: Callable[[int], Anatomy]  # of one of the N predictions
+    trace: Callable[[int], Trace]  # of one of the N predictions
 
 
 class Decoder(Protocol):
-    """Writes the replies to B questions, a token at a time, for any number of tokens."""
+    """Writes the replies to B prompts, a token at a time, for any number of tokens."""
 
-    def step(self, previous: Ints) -> Floats:
-        """(B,) the ids just written, or START the first time -> (B, V) the logits of the next."""
+    def step(self, previous: Ints | None) -> Floats:
+        """(B,) the ids just written, or None the first time -> (B, V) the logits of the next."""
 
     def keep(self, rows: Ints) -> None:
         """Carries on with only these of the B replies."""
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Network(ABC):
-    """Every network has the weights "embedding" (a row per token id), "output" (H, V) and "output_bias" (V,).
+    """Every network has the weight "embedding", with a row for each token id.
 
     It computes in the type of its weights: float32, or float64 when gradients are checked.
     """
@@ -70,39 +50,60 @@ class Network(ABC):
     weights: Weights
     silenced: frozenset[int] = frozenset()  # units held at zero
 
+    template: ClassVar[TrainingTemplate] = RoleTokens()  # how it is trained to read a conversation
+    tokenizing: ClassVar[Choices] = {}  # its defaults for "tokens" and "vocabulary"
     blank: ClassVar[int] = UNKNOWN  # the id that stands for a reply token taken out
+    batches_by_length: ClassVar[bool] = False  # it is quicker on sequences of equal length
+    drill: ClassVar[tuple[int, float]] = (120, 0.12)  # the steps that teach an exchange, and their share of the rate
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} of {self.size:,} weights>"
 
     @classmethod
     @abstractmethod
     def shapes(cls, settings: Settings, vocabulary: Vocabulary) -> dict[str, tuple[int, ...]]:
         """Each weight's shape, from the input to the output. A larger vocabulary only appends rows or columns."""
 
-    @classmethod
-    @abstractmethod
-    def create(cls, settings: Settings, vocabulary: Vocabulary, examples: Batch, rng: np.random.Generator) -> Self:
-        """An untrained network for these training examples."""
-
-    @classmethod
-    @abstractmethod
-    def working_numbers(cls, settings: Settings, tokens: int) -> int:
-        """Roughly how many numbers the layers hold while they learn one exchange of that many tokens."""
-
     @property
     @abstractmethod
     def units(self) -> tuple[str, ...]:
-        """The names of the U parts whose pushes add up to a logit."""
+        """The names of the U parts whose contributions add up to a logit."""
 
     @abstractmethod
     def forward(self, batch: Batch, rng: np.random.Generator | None = None) -> Forward:
         """With a generator, as in training, dropout is on."""
 
-    @abstractmethod
+    @classmethod
+    def defaults(cls, choices: Choices, shape: Shape) -> Choices:
+        """The settings that suit a corpus of that shape, given those that the user chose."""
+        return {"optimizer": "adamw", "rate": 0.01}
+
+    @classmethod
+    def spread(cls, name: str, shape: tuple[int, ...], settings: Settings) -> float:
+        """The standard deviation of a weight's first values."""
+        return float(shape[-1] ** -0.5)
+
+    @classmethod
+    def create(cls, settings: Settings, vocabulary: Vocabulary, rng: np.random.Generator) -> Self:
+        """An untrained network."""
+        weights: Weights = {
+            name: rng.normal(0, cls.spread(name, shape, settings), shape).astype(np.float32)
+            for name, shape in cls.shapes(settings, vocabulary).items()
+        }
+        return cls(settings, vocabulary, weights)
+
+    @classmethod
+    def working_numbers(cls, settings: Settings, tokens: int) -> int:
+        """Roughly how many numbers the layers hold while they learn one sequence of that many tokens."""
+        return 0
+
     def decoder(self, batch: Batch) -> Decoder:
-        """For the batch's questions; its replies are not read."""
+        """For the batch's prompts; its targets are not read."""
+        return _Rereader(self, batch)
 
     @property
     def heads(self) -> tuple[int, ...]:
-        """The units that are attention heads, layer by layer, in the order of `Anatomy.attention`."""
+        """The units that are attention heads, layer by layer, in the order of `Trace.attention`."""
         return ()
 
     def word_vectors(self) -> Floats:
@@ -119,9 +120,9 @@ class Network(ABC):
             weight.flags.writeable = writeable
         return replace(self, weights=weights)
 
-    def grown(self, vocabulary: Vocabulary, examples: Batch, rng: np.random.Generator) -> Self:
+    def grown(self, vocabulary: Vocabulary, rng: np.random.Generator) -> Self:
         """The same network with untrained rows and columns for the new tokens."""
-        larger = self.create(self.settings, vocabulary, examples, rng)
+        larger = self.create(self.settings, vocabulary, rng)
         overlay(self.weights, larger.weights)
         return larger
 
@@ -130,3 +131,22 @@ def overlay(smaller: Weights, larger: Weights) -> None:
     """Writes each array over the leading corner of its namesake."""
     for name, values in smaller.items():
         larger[name][tuple(map(slice, values.shape))] = values
+
+
+class _Rereader:
+    """The decoder that any network can use: for each new token, it reads all the earlier ones again."""
+
+    def __init__(self, network: Network, batch: Batch) -> None:
+        self._network, self._prompts, self._unknown_words = network, batch.prompts, batch.unknown_words
+        self._targets: Ints = np.full((len(batch), 1), UNKNOWN)  # the last is the one to predict, and is never read
+
+    def step(self, previous: Ints | None) -> Floats:
+        if previous is not None:
+            self._targets = np.insert(self._targets, -1, previous, axis=1)
+        count, length = self._targets.shape
+        targets = Ragged.packed(self._targets.ravel(), np.full(count, length))
+        batch = Batch.joined(self._prompts, targets, self._unknown_words)
+        return self._network.forward(batch).logits[length - 1 :: length]
+
+    def keep(self, rows: Ints) -> None:
+        self._prompts, self._targets = self._prompts.take(rows), self._targets[rows]

@@ -6,16 +6,19 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from io import BytesIO
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, TypeVar
 
+import msgspec
 import numpy as np
 
 from dani_model.arrays import Floats
 from dani_model.messages import DaniError
 from dani_model.storage.files import reason, shown
 
+T = TypeVar("T")
 MOST_BYTES = 1_000_000_000
 _DAMAGE = (
+    msgspec.MsgspecError,
     zipfile.BadZipFile,
     ArithmeticError,
     AttributeError,
@@ -27,10 +30,12 @@ _DAMAGE = (
 )
 
 
-def write_archive(file: IO[bytes], documents: Mapping[str, Any], arrays: Mapping[str, Floats]) -> None:
+def write_archive(file: IO[bytes], documents: Mapping[str, msgspec.Struct], arrays: Mapping[str, Floats]) -> None:
     with zipfile.ZipFile(file, "w") as archive:
         for name, document in documents.items():
-            archive.writestr(f"{name}.json", json.dumps(document, allow_nan=False, separators=(",", ":")))
+            archive.writestr(
+                f"{name}.json", json.dumps(msgspec.to_builtins(document), allow_nan=False, separators=(",", ":"))
+            )
         for name, array in arrays.items():
             with archive.open(f"{name}.npy", "w") as member:
                 np.save(member, np.ascontiguousarray(array, "<f4"), allow_pickle=False)
@@ -45,8 +50,9 @@ class Archive:
             raise ValueError("members larger than the file")
         self._archive = archive
 
-    def document(self, name: str) -> Any:
-        return json.loads(self._archive.read(f"{name}.json"))
+    def document(self, name: str, schema: type[T]) -> T:
+        """json, unlike msgspec's own parser, takes the lone surrogates of a file name that is not Unicode."""
+        return msgspec.convert(json.loads(self._archive.read(f"{name}.json"), parse_constant=int), schema)
 
     def names(self, folder: str) -> list[str]:
         return [name[len(folder) + 1 : -4] for name in self._archive.namelist() if name.startswith(f"{folder}/")]

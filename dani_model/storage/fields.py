@@ -1,27 +1,36 @@
-"""The parts of a run as JSON and back. A model file may come from anyone, so nothing read is trusted."""
+"""The parts of a run to their stored form and back, with the checks that types and ranges cannot express."""
 
-import math
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict
-from itertools import chain
 from pathlib import Path
-from typing import Any
+
+import msgspec
 
 from dani_model.data.corpus import Corpus
-from dani_model.data.examples import Exchange
+from dani_model.data.examples import Document, Example, Exchange
 from dani_model.data.readers import ReadOptions
 from dani_model.data.readers.limits import MAX_CHARACTERS
 from dani_model.data.source import Source
 from dani_model.messages import DaniError, Note
-from dani_model.settings import Settings, check_choices
+from dani_model.settings import Choices, Settings, check_choices
+from dani_model.storage.schema import (
+    StoredCorpus,
+    StoredDocument,
+    StoredExamples,
+    StoredExchange,
+    StoredNote,
+    StoredSource,
+    StoredStage,
+)
 from dani_model.text import clean, has_controls
-from dani_model.training.batches import steps_per_epoch
+from dani_model.tokenizers.roles import Turn
 from dani_model.training.plan import Plan, Stage
 
 # Notes nest, so without bounds a few hundred bytes could spell gigabytes.
 _PLAIN_TEMPLATE = re.compile(r"[^{}]*+(\{[a-z_]+(:,?(\.\d)?[fg%]?)?\}[^{}]*+){0,8}")
-MOST_NOTES, DEEPEST_NOTE, LONGEST_NOTE = 1000, 4, 20_000
+DEEPEST_NOTE, LONGEST_NOTE = 4, 20_000
+MOST_TURNS = 256  # in a history; each exchange holds its own, so a conversation's cost is the square of this
 
 
 def require(condition: object) -> None:
@@ -29,94 +38,103 @@ def require(condition: object) -> None:
         raise ValueError("not what a model file holds")
 
 
-def count(value: Any, most: float = 2**40) -> int:
-    require(type(value) is int and 0 <= value <= most)
-    return int(value)
+def require_text(texts: Sequence[str], longest: int = 3 * MAX_CHARACTERS) -> None:
+    """Composing a text can triple its length."""
+    require(max(map(len, texts), default=0) <= longest and not has_controls("".join(texts)))
 
 
-def number(value: Any) -> float:
-    require(math.isfinite(value))
-    return float(value)
-
-
-def texts(values: Iterable[Any]) -> tuple[str, ...]:
-    strings = tuple(values)
-    require(not has_controls("".join(strings)))
-    return strings
-
-
-def settings_from(document: Any) -> Settings:
-    require(not any(isinstance(value, bool) for value in document.values()))  # to Python, true is a whole number
+def settings_from(choices: Choices) -> Settings:
     try:
-        return check_choices(document)
+        return check_choices(choices)
     except DaniError as error:
         raise ValueError("settings out of range") from error
 
 
-def exchanges_from(pairs: Any) -> tuple[Exchange, ...]:
-    strings = texts(chain.from_iterable(pairs))
-    require(max(map(len, strings), default=0) <= 3 * MAX_CHARACTERS)  # composing a text can triple its length
-    return tuple(Exchange(question, answer) for question, answer in pairs)
+def exchange_to(exchange: Exchange, previous: Example | None = None) -> StoredExchange:
+    history = exchange.follows(previous) or [(role, text) for role, text in exchange.history] or False
+    return StoredExchange(exchange.question, exchange.answer, history, exchange.origin)
 
 
-def _note_to(note: Note) -> Any:
-    details = {name: _note_to(value) if isinstance(value, Note) else value for name, value in note.details.items()}
-    return {"template": note.template, "details": details}
+def _examples_to(examples: Sequence[Example]) -> StoredExamples:
+    return [
+        exchange_to(each, previous)
+        if isinstance(each, Exchange)
+        else StoredDocument(text=each.text, origin=each.origin)
+        for each, previous in zip(examples, (None, *examples), strict=False)
+    ]
 
 
-def _note_from(document: Any, depth: int = 1) -> Note:
-    require(depth <= DEEPEST_NOTE and _PLAIN_TEMPLATE.fullmatch(document["template"]))
+def examples_from(stored: Iterable[StoredExchange | StoredDocument]) -> tuple[Example, ...]:
+    examples: list[Example] = []
+    texts: list[str] = []
+    for each in stored:
+        if isinstance(each, dict):
+            examples.append(Document(each["text"], each["origin"]))
+            texts += each["text"], each["origin"]
+            continue
+        texts += each.question, each.answer, each.origin
+        if each.history is True:
+            if not isinstance(previous := examples[-1], Exchange):
+                raise ValueError("no conversation to follow")
+            history = previous.conversation
+        else:
+            history = tuple(map(Turn._make, each.history)) if each.history else ()
+            texts += (turn.text for turn in history)
+        require(len(history) <= MOST_TURNS)
+        examples.append(
+            Exchange(each.question, each.answer, history, each.origin) if each.question else Document(each.answer)
+        )
+    require_text(texts)
+    return tuple(examples)
+
+
+def _note_to(note: Note) -> StoredNote:
+    return StoredNote(note.template, {name: _detail_to(each) for name, each in note.details.items()})
+
+
+def _detail_to(detail: object) -> int | float | str | StoredNote:
+    return _note_to(detail) if isinstance(detail, Note) else detail if isinstance(detail, int | float) else str(detail)
+
+
+def _note_from(stored: StoredNote, depth: int = 1) -> Note:
+    require(depth <= DEEPEST_NOTE and _PLAIN_TEMPLATE.fullmatch(stored.template))
     details = {
-        name: _note_from(each, depth + 1) if isinstance(each, dict) else each
-        for name, each in document["details"].items()
+        name: _note_from(each, depth + 1) if isinstance(each, StoredNote) else each
+        for name, each in stored.details.items()
     }
-    note = Note(document["template"], **details)
-    count(len(*texts([str(note)])), LONGEST_NOTE)
+    note = Note(stored.template, **details)
+    require_text([str(note)], LONGEST_NOTE)
     return note
 
 
-def corpus_to(corpus: Corpus) -> Any:
-    return {
-        "name": corpus.name,
-        "bundled": corpus.bundled,
-        "train": list(map(tuple, corpus.train)),
-        "validation": list(map(tuple, corpus.validation)),
-        "test": list(map(tuple, corpus.test)),
-        "notes": [_note_to(note) for note in corpus.notes],
-        "limits": [_note_to(note) for note in corpus.limits],
-    }
+def corpus_to(corpus: Corpus) -> StoredCorpus:
+    train, validation, test = map(_examples_to, (corpus.train, corpus.validation, corpus.test))
+    notes, limits = (list(map(_note_to, each)) for each in (corpus.notes, corpus.limits))
+    return StoredCorpus(corpus.name, corpus.bundled, train, validation, test, notes, limits)
 
 
-def corpus_from(document: Any, taught: tuple[Exchange, ...]) -> Corpus:
-    train, validation, test = (exchanges_from(document[split]) for split in ("train", "validation", "test"))
-    count(len(document["notes"]) + len(document["limits"]), MOST_NOTES)
-    notes, limits = (tuple(map(_note_from, document[kind])) for kind in ("notes", "limits"))
-    require(train)
-    return Corpus(clean(document["name"]), train, validation, test, taught, notes, limits, bool(document["bundled"]))
+def corpus_from(stored: StoredCorpus, taught: tuple[Exchange, ...]) -> Corpus:
+    train, validation, test = map(examples_from, (stored.train, stored.validation, stored.test))
+    notes, limits = (tuple(map(_note_from, each)) for each in (stored.notes, stored.limits))
+    return Corpus(clean(stored.name), train, validation, test, taught, notes, limits, stored.bundled)
 
 
-def source_to(source: Source) -> Any:
-    return {name: str(value) if isinstance(value, Path) else value for name, value in asdict(source).items()}
+def source_to(source: Source) -> StoredSource:
+    data, validation, test = (str(path) if path else None for path in (source.data, source.validation, source.test))
+    return StoredSource(data, validation, test, asdict(source.options), source.fingerprint)
 
 
-def source_from(document: Any) -> Source:
-    data, validation, test = (document[name] and Path(document[name]) for name in ("data", "validation", "test"))
-    options = ReadOptions(**document["options"])
-    for name, value in document["options"].items():
-        require(value is None or isinstance(value, int if name == "max_words" else str))
-    return Source(data or None, validation or None, test or None, options, *texts([document["fingerprint"]]))
+def source_from(stored: StoredSource) -> Source:
+    data, validation, test = (Path(path) if path else None for path in (stored.data, stored.validation, stored.test))
+    require_text([stored.fingerprint])
+    return Source(data, validation, test, msgspec.convert(stored.options, ReadOptions), stored.fingerprint)
 
 
-def plan_from(stages: Any, settings: Settings, corpus: Corpus) -> Plan:
-    read: list[Stage] = []
-    for fields in stages:
-        taught = count(fields["taught"], len(corpus.taught))
-        drilled = tuple(count(index, taught - 1) for index in fields["drilled"])
-        start, length, stop, per_epoch = (
-            count(fields[name]) for name in ("start", "length", "stop", "steps_per_epoch")
-        )
-        require((read[-1].stop if read else 0) == start < stop <= start + length)
-        require(drilled or per_epoch == steps_per_epoch(len(corpus.train) + taught, settings))
-        read.append(Stage(start, length, stop, per_epoch, taught, drilled, number(fields["pace"])))
-    require(read and not read[0].drilled)
-    return Plan(tuple(read))
+def plan_from(stages: Sequence[StoredStage], corpus: Corpus) -> Plan:
+    stop = 0
+    for stage in stages:
+        require(stop == stage.start < stage.stop <= stage.start + stage.length)
+        require(max(stage.drilled, default=-1) < stage.taught <= len(corpus.taught))
+        stop = stage.stop
+    require(not stages[0].drilled)
+    return Plan(tuple(Stage(**msgspec.structs.asdict(stage)) for stage in stages))

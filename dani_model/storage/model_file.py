@@ -3,25 +3,23 @@
 from dataclasses import asdict, dataclass, replace
 from functools import cache
 from pathlib import Path
-from typing import Any
 
-from dani_model.data.examples import Exchange
+from dani_model.data.examples import Exchange, exchanges_in
 from dani_model.data.source import Source
 from dani_model.messages import DaniError
-from dani_model.networks import network_class
 from dani_model.networks.layers import Weights
+from dani_model.networks.protocol import Network
+from dani_model.registry import network_class, tokenizer_class
 from dani_model.settings import Choices
 from dani_model.storage import fields
 from dani_model.storage.archive import Archive, open_archive, write_archive
 from dani_model.storage.files import atomically, shown
-from dani_model.tokenizers.vocabulary import CONTROL_TOKENS, END, Vocabulary
-from dani_model.tokenizers.words import Tokenizer, bare
+from dani_model.storage.schema import VERSION, Header, StoredAbout, StoredMoment, StoredRun, StoredStage
+from dani_model.tokenizers.vocabulary import Vocabulary
 from dani_model.training.history import History
 from dani_model.training.optimizers import create_optimizer
 from dani_model.training.run import Run
 from dani_model.training.snapshots import TIMELINE_MOMENTS, Snapshot
-
-FORMAT, VERSION = "dani-model", 1
 
 
 @dataclass(frozen=True)
@@ -35,32 +33,35 @@ class About:
     diverged: bool
     epoch: float
     validation_loss: float | None
+    seconds: float | None = None  # spent training; version 1 does not say
 
 
 def save_run(run: Run, path: Path, *, replace: bool = True) -> None:
     newest = run.snapshot
-    about = {
-        "format": FORMAT,
-        "version": VERSION,
-        "choices": dict(run.choices),
-        "source": fields.source_to(run.source),
-        "taught": list(map(tuple, newest.corpus.taught)),
-        "finished": run.finished,
-        "diverged": run.diverged,
-        "epoch": newest.epoch,
-        "validation_loss": run.history.validation_loss,
-    }
-    document = {
-        "settings": newest.settings.as_choices(),
-        "corpus": fields.corpus_to(newest.corpus),
-        "tokens": newest.vocabulary.tokens,
-        "outputs": newest.vocabulary.outputs,
-        "plan": [asdict(stage) for stage in newest.plan.stages],
-        "newest": _moment(newest),
-        "timeline": [_moment(snapshot) for snapshot in run.timeline],
-        "validation": run.history.validation,
-        "seconds": run.seconds,
-    }
+    about = StoredAbout(
+        format="dani-model",
+        version=VERSION,
+        choices=dict(run.choices),
+        source=fields.source_to(run.source),
+        taught=[fields.exchange_to(each) for each in newest.corpus.taught],
+        finished=run.finished,
+        diverged=run.diverged,
+        epoch=newest.epoch,
+        validation_loss=run.history.validation_loss,
+        seconds=run.seconds,
+    )
+    document = StoredRun(
+        settings=newest.settings.as_choices(),
+        corpus=fields.corpus_to(newest.corpus),
+        tokens=newest.vocabulary.tokens,
+        outputs=newest.vocabulary.outputs,
+        plan=[StoredStage(**asdict(stage)) for stage in newest.plan.stages],
+        newest=_moment(newest),
+        timeline=[_moment(snapshot) for snapshot in run.timeline],
+        validation=run.history.validation,
+        seconds=run.seconds,
+        tokenizer=newest.tokenizer.state(),
+    )
     moments = {snapshot.step: snapshot.network.weights for snapshot in (*run.timeline, newest)}
     arrays = {f"step-{step}/{name}": array for step, weights in moments.items() for name, array in weights.items()}
     arrays |= {f"optimizer/{name}": array for name, array in run.optimizer_memory.items()}
@@ -79,10 +80,9 @@ def _without_folders(run: Run) -> Run:
     return replace(run, source=replace(source, data=data, validation=validation, test=test))
 
 
-def _moment(snapshot: Snapshot) -> dict[str, int]:
-    """A vocabulary and the taught exchanges only grow, so their sizes are enough to say what they were."""
-    vocabulary, taught = snapshot.vocabulary, snapshot.corpus.taught
-    return {"step": snapshot.step, "tokens": len(vocabulary), "outputs": len(vocabulary.outputs), "taught": len(taught)}
+def _moment(snapshot: Snapshot) -> StoredMoment:
+    vocabulary = snapshot.vocabulary
+    return StoredMoment(snapshot.step, len(vocabulary), len(vocabulary.outputs), len(snapshot.corpus.taught))
 
 
 def is_model(path: Path) -> bool:
@@ -99,61 +99,54 @@ def read_about(path: Path) -> About:
 
 
 def _about(archive: Archive, path: Path) -> About:
-    about = archive.document("about")
-    fields.require(about["format"] == FORMAT)
-    if fields.count(about["version"]) > VERSION:
+    if archive.document("about", Header).version > VERSION:
         raise DaniError("{file} was saved by a newer Dani. Update Dani to open it.", file=shown(path))
-    fields.settings_from(about["choices"])
+    about = archive.document("about", StoredAbout)
+    fields.settings_from(about.choices)
+    source, taught = fields.source_from(about.source), exchanges_in(fields.examples_from(about.taught))
     return About(
-        choices=dict(about["choices"]),
-        source=fields.source_from(about["source"]),
-        taught=fields.exchanges_from(about["taught"]),
-        finished=bool(about["finished"]),
-        diverged=bool(about["diverged"]),
-        epoch=fields.number(about["epoch"]),
-        validation_loss=None if about["validation_loss"] is None else fields.number(about["validation_loss"]),
+        about.choices, source, taught, about.finished, about.diverged, about.epoch, about.validation_loss, about.seconds
     )
 
 
 def load_run(path: Path, *, whole: bool = True) -> Run:
     """Only a `whole` run has its timeline and optimizer. Any other can answer, but must not be trained or saved."""
     with open_archive(path) as archive:
-        about, document = _about(archive, path), archive.document("run")
-        settings = fields.settings_from(document["settings"])
-        corpus = fields.corpus_from(document["corpus"], about.taught)
-        plan = fields.plan_from(document["plan"], settings, corpus)
-        tokens, outputs = tuple(document["tokens"]), tuple(document["outputs"])
-        fields.require(tokens[: len(CONTROL_TOKENS)] == CONTROL_TOKENS and all(fields.texts(map(bare, tokens))))
-        fields.require(outputs[0] == END and len(set(tokens)) == len(tokens) and len(set(outputs)) == len(outputs))
-        kind = network_class(settings.model)
+        about, stored = _about(archive, path), archive.document("run", StoredRun)
+        settings = fields.settings_from(stored.settings)
+        corpus = fields.corpus_from(stored.corpus, about.taught)
+        plan = fields.plan_from(stored.plan, corpus)
+        kind: type[Network] = network_class(settings.model)
+        first = kind.template.first_vocabulary(tokenizer_class(settings.tokens).restore(stored.tokenizer))
+        fields.require_text(spellings := list(map(first.tokenizer.spell, stored.tokens)))
+        fields.require(all(spellings) and all(len(set(each)) == len(each) for each in (stored.tokens, stored.outputs)))
 
         @cache
         def vocabulary(size: int, output_size: int) -> Vocabulary:
-            ids = tuple(fields.count(id_, size - 1) for id_ in outputs[:output_size])
-            fields.require(size <= len(tokens) and len(ids) == output_size and min(ids) == END)
-            return Vocabulary(Tokenizer(letters=settings.tokens == "letters"), tokens[:size], ids)
+            tokens, outputs = stored.tokens[:size], stored.outputs[:output_size]
+            fields.require(tokens[: len(first)] == first.tokens and outputs[: len(first.outputs)] == first.outputs)
+            fields.require(max(outputs) < size == len(tokens) and len(outputs) == output_size)
+            return replace(first, tokens=tokens, outputs=outputs)
 
         corpus_with = cache(lambda taught: corpus.with_taught(corpus.taught[:taught]))
 
-        def snapshot(moment: Any) -> Snapshot:
-            step, *sizes, taught = (fields.count(moment[name]) for name in ("step", "tokens", "outputs", "taught"))
-            fields.require(step <= plan.steps and taught <= len(corpus.taught))
-            words = vocabulary(*sizes)
+        @cache
+        def snapshot(moment: StoredMoment) -> Snapshot:
+            fields.require(moment.step <= plan.steps and moment.taught <= len(corpus.taught))
+            words = vocabulary(moment.tokens, moment.outputs)
             shapes = kind.shapes(settings, words)
-            weights = {name: archive.array(f"step-{step}/{name}", shape) for name, shape in shapes.items()}
-            return Snapshot(kind(settings, words, weights), corpus_with(taught), plan, step)
+            weights = {name: archive.array(f"step-{moment.step}/{name}", shape) for name, shape in shapes.items()}
+            return Snapshot.of(kind(settings, words, weights), corpus_with(moment.taught), plan, moment.step)
 
-        newest = snapshot(document["newest"])
+        newest = snapshot(stored.newest)
         fields.require(newest.corpus.taught == about.taught)
         fields.require(about.finished == (newest.step == plan.steps and not about.diverged))
-        moments = document["timeline"] if whole else []
-        fields.require(len({moment["step"] for moment in moments}) == len(moments) <= TIMELINE_MOMENTS)
-        timeline = tuple(newest if moment == document["newest"] else snapshot(moment) for moment in moments)
+        moments = stored.timeline if whole else []
+        fields.require(len({moment.step for moment in moments}) == len(moments) <= TIMELINE_MOMENTS)
+        timeline = tuple(map(snapshot, moments))
         memory = _optimizer_memory(archive, newest) if whole and archive.names("optimizer") else {}
-        validation = tuple((fields.count(step), fields.number(loss)) for step, loss in document["validation"])
-        history = History(archive.array("losses", (-1,)), validation)
-        seconds = fields.number(document["seconds"])
-        return Run(newest, about.choices, about.source, history, timeline, memory, seconds, about.diverged)
+        history = History(archive.array("losses", (-1,)), stored.validation)
+        return Run(newest, about.choices, about.source, history, timeline, memory, stored.seconds, about.diverged)
 
 
 def _optimizer_memory(archive: Archive, newest: Snapshot) -> Weights:

@@ -15,7 +15,6 @@ from dani_model.storage.job import Job
 from dani_model.storage.library import Library
 from dani_model.storage.shelf import Shelf
 from dani_model.text import clean
-from dani_model.tokenizers.words import question_key
 from dani_model.training.run import Run, new_run
 
 Data = Path | Literal["half"]
@@ -52,8 +51,8 @@ def with_data(corpus: Corpus, data: Data) -> Corpus:
             raise DaniError("One exchange cannot be halved.")
         rows = np.random.default_rng(0).permutation(len(corpus.train))[: len(corpus.train) // 2]
         return replace(corpus, train=tuple(corpus.train[row] for row in sorted(rows)))
-    held_out = {question_key(question) or answer for question, answer in (*corpus.validation, *corpus.test)}
-    train = tuple(each for each in read(data).exchanges if (question_key(each.question) or each.answer) not in held_out)
+    held_out = {each.key for each in (*corpus.validation, *corpus.test)}
+    train = tuple(each for each in read(data).examples if each.key not in held_out)
     if not train:
         raise DaniError("Every exchange in that file is held out here, so none is left to train on.")
     other = replace(corpus, name=clean(data.name), train=train, bundled=False)

@@ -1,52 +1,42 @@
-"""The one table of tokens that questions and replies share."""
+"""The one table of tokens that prompts and replies share."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple, Self
 
 import numpy as np
 
 from dani_model.arrays import Ints
-from dani_model.data.examples import Exchange
-from dani_model.tokenizers.words import Tokenizer, bare
+from dani_model.tokenizers.protocol import Tokenizer
 
-# The tokenizer splits "<end>" into three tokens, so no text can become one of these.
+# Every tokenizer splits "<end>" into several tokens, so no text can become one of these.
 CONTROL_TOKENS = ("<start>", "<unknown>", "<end>")
 START, UNKNOWN, END = range(3)
 
 
-class Word(NamedTuple):
-    """One token of a question."""
-
-    text: str  # as typed
-    token: str  # folded
-    known: bool
-
-
 class Tokenized(NamedTuple):
+    """An example's own tokens: those that are only read, and those that are predicted."""
+
     question: list[str]
-    reply: list[str]
+    target: list[str]
 
 
-def tokenize(tokenizer: Tokenizer, exchanges: Iterable[Exchange]) -> list[Tokenized]:
-    return [
-        Tokenized([token for token, _ in tokenizer.split_question(question)], tokenizer.split_reply(answer))
-        for question, answer in exchanges
-    ]
-
-
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Vocabulary:
     """A token's id is its place in `tokens`. It only ever grows by appending, so ids and columns never move."""
 
     tokenizer: Tokenizer
     tokens: tuple[str, ...] = CONTROL_TOKENS
-    outputs: tuple[int, ...] = (END,)  # the id in each column of the logits: only what replies use
+    outputs: tuple[int, ...] = (END,)  # the id in each column of the logits: every id, or only what replies use
+    stops: tuple[int, ...] = (END,)  # the ids that end a reply, the usual one first
 
     def __len__(self) -> int:
         return len(self.tokens)
+
+    def __repr__(self) -> str:
+        return f"<Vocabulary of {len(self):,} tokens>"
 
     @cached_property
     def ids(self) -> dict[str, int]:
@@ -60,25 +50,23 @@ class Vocabulary:
         return columns
 
     def text(self, id_: int) -> str:
-        return bare(self.tokens[id_])
+        return self.tokenizer.spell(self.tokens[id_])
 
     def output_text(self, column: int) -> str:
         return self.text(self.outputs[column])
 
-    def words(self, question: str) -> tuple[Word, ...]:
-        return tuple(Word(text, token, token in self.ids) for token, text in self.tokenizer.split_question(question))
-
-    def reply_ids(self, tokens: Iterable[str]) -> list[int]:
+    def ids_of(self, tokens: Iterable[str]) -> list[int]:
         ids = self.ids
         return [ids.get(token, UNKNOWN) for token in tokens]
 
-    def extended(self, exchanges: Sequence[Tokenized], limit: int | None = None) -> tuple[Self, list[str]]:
+    def extended(self, examples: Sequence[Tokenized], limit: int | None = None) -> tuple[Self, list[str]]:
         """This vocabulary with up to `limit` new tokens, commonest first, and the tokens that found no room."""
-        said = Counter(token for exchange in exchanges for token in exchange.reply)
-        counts = said + Counter(token for exchange in exchanges for token in exchange.question)
+        said = Counter(token for example in examples for token in example.target)
+        counts = said + Counter(token for example in examples for token in example.question)
         new = [token for token, _ in counts.most_common() if token not in self.ids]
         admitted = new[:limit]
         tokens = (*self.tokens, *admitted)
-        fresh = (id_ for id_, token in enumerate(tokens) if token in said)
+        says_all = len(self.outputs) == len(self)
+        fresh = (id_ for id_, token in enumerate(tokens) if says_all or token in said)
         outputs = tuple(dict.fromkeys([*self.outputs, *fresh]))
-        return type(self)(self.tokenizer, tokens, outputs), new[len(admitted) :]
+        return replace(self, tokens=tokens, outputs=outputs), new[len(admitted) :]

@@ -1,4 +1,4 @@
-"""Text to tokens and back.
+"""Tokens that are whole words, or single letters.
 
 A question is folded: no case, accents or sentence punctuation, so that "como te llamas" is "¿Cómo te llamas?".
 A reply loses nothing. Its tokens are joined by the usual spacing rules, and a token that broke them carries a mark.
@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from dani_model.text import fold
+from dani_model.tokenizers.protocol import Tokenizer
 
 # Control characters never survive text.clean, so no text can forge these marks.
 _GLUED, _SPACED = "\x01", "\x02"
@@ -26,11 +27,6 @@ _fold = lru_cache(maxsize=1 << 16)(fold)
 
 def _usually_spaced(previous: str, piece: str) -> bool:
     return bool(previous) and previous not in _OPENING and piece not in _CLOSING
-
-
-def bare(token: str) -> str:
-    """A reply token's own characters, without its spacing mark."""
-    return token.lstrip(_GLUED + _SPACED)
 
 
 def question_words(text: str) -> list[str]:
@@ -50,19 +46,8 @@ def _key_between_spaces(text: str) -> str:
 
 
 @dataclass(frozen=True)
-class Tokenizer:
-    letters: bool = False
-
-    def split_question(self, text: str) -> list[tuple[str, str]]:
-        """Each token beside the text that it came from."""
-        typed = question_words(text)
-        if self.letters:
-            typed = [letter for letter in " ".join(typed) if _fold(letter)]
-        return [(_fold(piece), piece) for piece in typed]
-
-    def split_reply(self, text: str) -> list[str]:
-        if self.letters:
-            return list(text)
+class Words(Tokenizer):
+    def split(self, text: str) -> list[str]:
         tokens, previous = [], ""
         for space, piece in _SPACED_PIECES.findall(text):
             usual = bool(space) == _usually_spaced(previous, piece)
@@ -70,18 +55,26 @@ class Tokenizer:
             previous = piece
         return tokens
 
-    def reply_length(self, text: str) -> int:
-        return len(text if self.letters else _PIECES.findall(text))
+    def split_question(self, text: str) -> list[tuple[str, str]]:
+        return [(_fold(word), word) for word in question_words(text)]
+
+    def spell(self, token: str) -> str:
+        return token.lstrip(_GLUED + _SPACED)
 
     def spaces(self, tokens: Iterable[str]) -> list[bool]:
-        """Whether a space comes before each reply token."""
         spaces, previous = [], ""
         for token in tokens:
-            piece = bare(token)
+            piece = self.spell(token)
             wanted = _usually_spaced(previous, piece) if piece == token else token.startswith(_SPACED)
-            spaces.append(wanted and bool(previous and piece) and not self.letters)
+            spaces.append(wanted and bool(previous and piece))
             previous = piece
         return spaces
 
-    def join(self, tokens: list[str]) -> str:
-        return "".join(" " * space + bare(token) for space, token in zip(self.spaces(tokens), tokens, strict=True))
+
+@dataclass(frozen=True)
+class Letters(Tokenizer):
+    def split(self, text: str) -> list[str]:
+        return list(text)
+
+    def split_question(self, text: str) -> list[tuple[str, str]]:
+        return [(_fold(letter), letter) for letter in " ".join(question_words(text)) if _fold(letter)]

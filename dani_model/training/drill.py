@@ -8,6 +8,7 @@ from dani_model.arrays import Ints
 from dani_model.data.corpus import Corpus
 from dani_model.data.sequences import Batch
 from dani_model.networks.loss import teacher_force
+from dani_model.networks.protocol import Network
 from dani_model.settings import Settings
 from dani_model.training.examples import encode
 from dani_model.training.snapshots import Snapshot
@@ -35,9 +36,9 @@ class Drill:
         return np.concatenate([rng.choice(pool, max(1, round(size * share))) for pool, size in self._pools])
 
 
-def drill_schedule(settings: Settings, drilled: int, attempt: int) -> tuple[int, float]:
+def drill_schedule(network: Network, drilled: int, attempt: int) -> tuple[int, float]:
     """The steps and the pace. Gentle at first, as a high rate shakes other replies loose; then longer and firmer."""
-    steps, pace = (300, 0.25) if settings.model == "classic" else (120, 0.12)
+    steps, pace = network.drill
     return round(steps * (1 + attempt) * min(10, drilled**0.5)), pace * (1 + attempt / 2)
 
 
@@ -46,6 +47,6 @@ def unlearnt(snapshot: Snapshot) -> tuple[int, ...]:
     corpus = snapshot.corpus
     if not corpus.taught:
         return ()
-    forced = teacher_force(snapshot.network, encode(corpus.taught, snapshot.vocabulary, snapshot.settings.context))
+    forced = teacher_force(snapshot.network, encode(corpus.taught, snapshot.network))
     doubted = np.unique(forced.owners[forced.losses > np.log(2)]).tolist()
     return tuple(index for index in doubted if len(corpus.train) + index not in corpus.overruled)

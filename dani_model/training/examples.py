@@ -1,73 +1,86 @@
-"""A corpus made ready to learn from: its vocabulary, its ids and the settings that suit it."""
+"""A corpus made ready to learn from: its tokenizer, its vocabulary, its ids and the settings that suit it."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
 from dani_model.data.corpus import Corpus
-from dani_model.data.examples import Exchange
+from dani_model.data.encoding import lay_out, tokenize
+from dani_model.data.examples import Example, Exchange
 from dani_model.data.sequences import Batch
 from dani_model.messages import Note
-from dani_model.settings import Choices, Settings, Shape, check_choices, fit_settings
-from dani_model.tokenizers.vocabulary import CONTROL_TOKENS, END, Tokenized, Vocabulary, tokenize
-from dani_model.tokenizers.words import Tokenizer, bare
+from dani_model.networks.presets import Shape
+from dani_model.networks.protocol import Network
+from dani_model.registry import network_class, tokenizer_class
+from dani_model.settings import Choices, Settings, check_choices
+from dani_model.tokenizers.protocol import Tokenizer
+from dani_model.tokenizers.templates import TrainingTemplate
+from dani_model.tokenizers.vocabulary import CONTROL_TOKENS, END, Tokenized, Vocabulary
 
 
 @lru_cache(maxsize=2)
-def _tokenized(tokenizer: Tokenizer, exchanges: tuple[Exchange, ...]) -> list[Tokenized]:
-    return tokenize(tokenizer, exchanges)
+def _tokenized(template: TrainingTemplate, tokenizer: Tokenizer, examples: tuple[Example, ...]) -> list[Tokenized]:
+    return tokenize(template, tokenizer, examples)
 
 
-def encode(exchanges: Sequence[Exchange], vocabulary: Vocabulary, context: int) -> Batch:
-    return Batch.of_exchanges(vocabulary, tokenize(vocabulary.tokenizer, exchanges), context)
+def encode(examples: Sequence[Example], network: Network) -> Batch:
+    tokenized = tokenize(network.template, network.vocabulary.tokenizer, examples)
+    return lay_out(network.template, network.vocabulary, network.settings.context, examples, tokenized)
 
 
 @lru_cache(maxsize=4)
-def encode_corpus(corpus: Corpus, vocabulary: Vocabulary, context: int) -> Batch:
+def encode_corpus(corpus: Corpus, template: TrainingTemplate, vocabulary: Vocabulary, context: int) -> Batch:
     tokenizer = vocabulary.tokenizer
-    return Batch.of_exchanges(
-        vocabulary, _tokenized(tokenizer, corpus.train) + tokenize(tokenizer, corpus.taught), context
-    )
+    tokenized = _tokenized(template, tokenizer, corpus.train) + tokenize(template, tokenizer, corpus.taught)
+    return lay_out(template, vocabulary, context, corpus.examples, tokenized)
 
 
 def prepare(corpus: Corpus, choices: Choices) -> tuple[Corpus, Vocabulary, Settings]:
     """The vocabulary comes from training data only. What it or the context leaves out is noted in the corpus."""
-    asked = check_choices(choices)
-    tokenizer = Tokenizer(letters=asked.tokens == "letters")
-    train = _tokenized(tokenizer, corpus.train)
-    vocabulary, left_out = Vocabulary(tokenizer).extended(train, asked.vocabulary)
-    said = Counter(token for exchange in train for token in (*exchange.reply, CONTROL_TOKENS[END]))
+    kind: type[Network] = network_class(check_choices(choices).model)
+    asked, template = Settings(**{**kind.tokenizing, **choices}), kind.template
+    tokenizer: Tokenizer = tokenizer_class(asked.tokens).fit(_texts(corpus.train), asked.vocabulary)
+    train = _tokenized(template, tokenizer, corpus.train)
+    vocabulary, left_out = template.first_vocabulary(tokenizer).extended(train, asked.vocabulary)
+    said = Counter(token for example in train for token in (*example.target, CONTROL_TOKENS[END]))
     shape = Shape(
         exchanges=len(train),
-        distinct_replies=len({exchange.answer for exchange in corpus.train}),
-        question_tokens=sum(len(exchange.question) for exchange in train),
+        distinct_replies=len({example.text for example in corpus.train}),
+        question_tokens=sum(len(example.question) for example in train),
         reply_tokens=said.total(),
-        longest_question=max(len(exchange.question) for exchange in train),
+        longest_question=max(len(example.question) for example in train),
         vocabulary=len(vocabulary),
         sameness=sum(count * count for count in said.values()) / said.total() ** 2,
     )
-    settings = fit_settings(choices, shape)
+    context = min(4096, max(128, shape.longest_question))
+    settings = Settings(**{"context": context, **kind.tokenizing, **kind.defaults(choices, shape), **choices})
+
     notes = []
     if left_out:
         notes.append(
             Note(
                 "{count} rare tokens, such as {examples}, are beyond --vocabulary {limit} and count as unknown.",
                 count=len(left_out),
-                examples=", ".join(bare(token) for token in left_out[:3]),
+                examples=", ".join(map(tokenizer.spell, left_out[:3])),
                 limit=settings.vocabulary,
             )
         )
-    if cut := sum(len(exchange.question) > settings.context for exchange in train):
+    if cut := sum(len(example.question) > template.room(settings.context) for example in train):
         notes.append(Note("{count} questions are cut to --context {limit} tokens.", count=cut, limit=settings.context))
-    return replace(corpus, limits=tuple(notes)), with_taught(vocabulary, corpus), settings
+    return replace(corpus, limits=tuple(notes)), with_taught(vocabulary, template, corpus), settings
 
 
-def with_taught(vocabulary: Vocabulary, corpus: Corpus) -> Vocabulary:
-    """Taught words always find room."""
-    for exchange in tokenize(vocabulary.tokenizer, corpus.taught):  # one by one, so that the order of ids never changes
+def with_taught(vocabulary: Vocabulary, template: TrainingTemplate, corpus: Corpus) -> Vocabulary:
+    """Taught words always find room. They come in one exchange at a time, so that the order of ids never changes."""
+    for exchange in tokenize(template, vocabulary.tokenizer, corpus.taught):
         known = vocabulary.ids
-        unsayable = any(token not in known or vocabulary.columns[known[token]] < 0 for token in exchange.reply)
+        unsayable = any(token not in known or vocabulary.columns[known[token]] < 0 for token in exchange.target)
         if unsayable or any(token not in known for token in exchange.question):
             vocabulary, _ = vocabulary.extended([exchange])
     return vocabulary
+
+
+def _texts(examples: Sequence[Example]) -> Iterator[str]:
+    for example in examples:
+        yield from example if isinstance(example, Exchange) else (example.text,)

@@ -1,6 +1,6 @@
 """The steps of a plan, taken one by one. This is the only code that changes the weights of a run."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import replace
 
 import numpy as np
@@ -12,7 +12,7 @@ from dani_model.networks.protocol import overlay
 from dani_model.training.batches import epoch_batches
 from dani_model.training.drill import Drill
 from dani_model.training.examples import encode_corpus, with_taught
-from dani_model.training.machine import keep_freed_memory
+from dani_model.training.machine import keep_freed_memory, one_thread
 from dani_model.training.optimizers import create_optimizer
 from dani_model.training.plan import Draw, Stage, generator
 from dani_model.training.run import new_run
@@ -34,17 +34,23 @@ class Learner:
         keep_freed_memory()
 
     def snapshot(self) -> Snapshot:
-        return Snapshot(self.network.copy(writeable=False), self.corpus, self.plan, self.step)
+        return Snapshot.of(self.network.copy(writeable=False), self.corpus, self.plan, self.step)
 
-    def learn(self) -> float:
-        """Takes one step, and returns the loss of its batch before it."""
+    def learn(self, until: float, after_step: Callable[[float], bool | None]) -> None:
+        """The training loop, up to that step or the plan's end. `after_step` gets each loss; True stops the loop."""
+        with one_thread(), np.errstate(all="ignore"):  # an overflow shows as a loss that is not finite
+            while self.step < min(until, self.plan.steps) and not after_step(self._take_step()):
+                pass
+
+    def _take_step(self) -> float:
+        """Returns the loss of the step's batch, before the step."""
         settings, stage = self.network.settings, self.plan.stage(self.step)
         if stage.start != self._entered:
             self._enter(stage)
         rng = generator(settings, Draw.DROPOUT, self.step)
         rows = self.drill.rows(settings, rng) if self.drill else self._rows(stage)
         batch = self._examples.take(rows)
-        importance = self._importance[rows].repeat(batch.replies.lengths)
+        importance = self._importance[rows].repeat(batch.targets.lengths)
         loss, gradients = loss_and_gradients(self.network, batch, importance, None if self.drill else rng)
         self.optimizer.update(self.network.weights, gradients, stage.rate(settings, self.step), self.step + 1)
         self.step += 1
@@ -55,20 +61,18 @@ class Learner:
         place = (self.step - stage.start) % stage.steps_per_epoch
         first = self.step - place
         if self._order[0] != first:
-            settings = self.network.settings
-            self._order = first, epoch_batches(self._examples, settings, generator(settings, Draw.ORDER, first))
-        return self._order[1][place]
+            rng = generator(self.network.settings, Draw.ORDER, first)
+            self._order = first, epoch_batches(self._examples, self.network, rng)
+        return self._order[1][place % len(self._order[1])]
 
     def _enter(self, stage: Stage) -> None:
         """Takes in what has been taught by this stage, with room in the network for its new words."""
-        settings = self.network.settings
+        settings, template = self.network.settings, self.network.template
         self.corpus = self.corpus.with_taught(self.taught[: stage.taught])
-        vocabulary = with_taught(self.network.vocabulary, self.corpus)
-        self._examples = encode_corpus(self.corpus, vocabulary, settings.context)
+        vocabulary = with_taught(self.network.vocabulary, template, self.corpus)
+        self._examples = encode_corpus(self.corpus, template, vocabulary, settings.context)
         if vocabulary is not self.network.vocabulary:
-            self.network = self.network.grown(
-                vocabulary, self._examples, generator(settings, Draw.WEIGHTS, stage.start)
-            )
+            self.network = self.network.grown(vocabulary, generator(settings, Draw.WEIGHTS, stage.start))
             memory, self.optimizer = self.optimizer.memory, create_optimizer(settings, self.network.weights)
             overlay(memory, self.optimizer.memory)
         rows = np.arange(len(self._examples))

@@ -7,8 +7,9 @@ from dani_model.data.corpus import Corpus
 from dani_model.data.sequences import Batch
 from dani_model.data.source import Source
 from dani_model.messages import DaniError
-from dani_model.networks import network_class
 from dani_model.networks.layers import Weights
+from dani_model.networks.protocol import Network
+from dani_model.registry import network_class
 from dani_model.settings import Choices, Settings
 from dani_model.tokenizers.vocabulary import Vocabulary
 from dani_model.training.batches import steps_per_epoch
@@ -21,7 +22,7 @@ MOST_WEIGHTS = 30_000_000
 MOST_WORKING_BYTES = 3_000_000_000
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Run:
     snapshot: Snapshot  # the newest weights
     choices: Choices = field(default_factory=dict)  # the settings that the user gave
@@ -32,6 +33,9 @@ class Run:
     seconds: float = 0.0  # spent training
     diverged: bool = False
 
+    def __repr__(self) -> str:
+        return f"<Run of {self.snapshot.name}: step {self.snapshot.step:,} of {self.snapshot.plan.steps:,}>"
+
     @property
     def finished(self) -> bool:
         return not self.diverged and self.snapshot.step >= self.snapshot.plan.steps
@@ -40,16 +44,16 @@ class Run:
 def new_run(corpus: Corpus, choices: Choices, source: Source | None = None) -> Run:
     """An untrained network and its plan. A setting that cannot work is refused here, before any training."""
     corpus, vocabulary, settings = prepare(corpus, choices)
-    examples = encode_corpus(corpus, vocabulary, settings.context)
-    _check_memory(settings, vocabulary, examples)
-    per_epoch = steps_per_epoch(len(examples), settings)
+    kind: type[Network] = network_class(settings.model)
+    examples = encode_corpus(corpus, kind.template, vocabulary, settings.context)
+    _check_memory(kind, settings, vocabulary, examples)
+    per_epoch = steps_per_epoch(len(examples.conversations), settings)
     plan = Plan().then(settings.epochs * per_epoch, per_epoch, len(corpus.taught))
-    network = network_class(settings.model).create(settings, vocabulary, examples, generator(settings, Draw.WEIGHTS, 0))
-    return Run(Snapshot(network.copy(writeable=False), corpus, plan, 0), dict(choices), source or Source())
+    network = kind.create(settings, vocabulary, generator(settings, Draw.WEIGHTS, 0))
+    return Run(Snapshot.of(network.copy(writeable=False), corpus, plan, 0), dict(choices), source or Source())
 
 
-def _check_memory(settings: Settings, vocabulary: Vocabulary, examples: Batch) -> None:
-    kind = network_class(settings.model)
+def _check_memory(kind: type[Network], settings: Settings, vocabulary: Vocabulary, examples: Batch) -> None:
     weights = sum(map(math.prod, kind.shapes(settings, vocabulary).values()))
     if weights > MOST_WEIGHTS:
         raise DaniError(
@@ -57,7 +61,7 @@ def _check_memory(settings: Settings, vocabulary: Vocabulary, examples: Batch) -
             weights=weights,
             limit=MOST_WEIGHTS,
         )
-    lengths = examples.questions.lengths + examples.replies.lengths
+    lengths = examples.lengths
     usual, longest = (
         kind.working_numbers(settings, tokens) + tokens * len(vocabulary.outputs)
         for tokens in (int(lengths.mean()), int(lengths.max()))

@@ -17,7 +17,6 @@ from dani_model.training.drill import MOST_ATTEMPTS, drill_schedule, unlearnt
 from dani_model.training.examples import encode
 from dani_model.training.history import Recorder
 from dani_model.training.learner import Learner
-from dani_model.training.machine import one_thread
 from dani_model.training.run import Run
 from dani_model.training.snapshots import Snapshot, thin
 
@@ -50,17 +49,19 @@ class Trainer:
 
     def advance(self, steps: float = math.inf, seconds: float = math.inf) -> None:
         """Trains until the plan is done or either limit is reached."""
-        learner, began = self._learner, time.perf_counter()
-        last = learner.step + steps
-        with one_thread(), np.errstate(all="ignore"):  # an overflow shows as a loss that is not finite
-            while not self.done and learner.step < last and time.perf_counter() - began < seconds:
-                loss = learner.learn()
-                if math.isfinite(loss):
-                    self._recorder.add_step(loss)
-                if not loss < RUNAWAY_LOSS:
-                    self._diverged = True
-                elif self._check_is_due():
-                    self._check()
+        began = time.perf_counter()
+
+        def record(loss: float) -> bool:
+            if math.isfinite(loss):
+                self._recorder.add_step(loss)
+            if not loss < RUNAWAY_LOSS:
+                self._diverged = True
+            elif self._check_is_due():
+                self._check()
+            return self._diverged or time.perf_counter() - began >= seconds
+
+        if not self._diverged:
+            self._learner.learn(self._learner.step + steps, record)
         self._seconds += time.perf_counter() - began
 
     def run(self, resumable: bool = True) -> Run:
@@ -104,7 +105,7 @@ class Trainer:
 
     def _add_drill(self, drilled: tuple[int, ...], attempt: int) -> None:
         learner = self._learner
-        steps, pace = drill_schedule(learner.network.settings, len(drilled), attempt)
+        steps, pace = drill_schedule(learner.network, len(drilled), attempt)
         learner.plan = learner.plan.then(steps, 1, len(learner.taught), drilled, pace)
 
     def _insist(self, snapshot: Snapshot) -> None:
@@ -116,7 +117,9 @@ class Trainer:
 
     def _add_epochs(self, epochs: int, pace: float) -> None:
         learner = self._learner
-        per_epoch = steps_per_epoch(len(learner.corpus.train) + len(learner.taught), learner.network.settings)
+        known = self._newest
+        sequences = len(known.examples.conversations) + len(learner.taught) - len(known.corpus.taught)
+        per_epoch = steps_per_epoch(sequences, known.settings)
         learner.plan = learner.plan.then(epochs * per_epoch, per_epoch, len(learner.taught), pace=pace)
 
     def _require_sound(self) -> None:
@@ -150,7 +153,7 @@ class Trainer:
         """An even sample of the validation split; without one, a few training rows, to watch for divergence alone."""
         if self._watched is None or self._watched[0] is not snapshot.corpus:
             validation = snapshot.corpus.split("validation")
-            batch = encode(validation or snapshot.corpus.train[:4], snapshot.vocabulary, snapshot.settings.context)
+            batch = encode(validation or snapshot.corpus.train[:4], snapshot.network)
             self._watched = snapshot.corpus, batch.take(batch.spread(WATCHED_TOKENS)), bool(validation)
         return self._watched[1:]
 

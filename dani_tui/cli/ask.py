@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from dani_model.data.examples import exchanges_in
 from dani_tui.cli import options
 from dani_tui.cli.output import print_json, remark
 from dani_tui.strings import t
@@ -42,7 +43,7 @@ def ask(question: tuple[str, ...], seed: int | None, **given: Any) -> None:
 
 
 def _caveats(answer: "Answer") -> None:
-    reply, nearest = answer.reply, [shorten(each.question, 60) for each in answer.familiarity.nearest if each.question]
+    reply, nearest = answer.reply, [shorten(each.question, 60) for each in exchanges_in(answer.familiarity.nearest)]
     parts = [t("From the catalog, not the network.")] * (answer.catalog is not None)
     parts += [t("Too long: {count:,} tokens were left unread.", count=reply.cut)] * bool(reply.cut)
     parts += [t("Unknown: {words}.", words=shorten(", ".join(reply.unknown_words), 60))] * bool(reply.unknown_words)

@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from dani_model.data.examples import question_of
 from dani_model.data.readers import read
 from dani_model.storage.files import full_path
 from dani_tui.cli import options
@@ -20,9 +21,12 @@ from dani_tui.strings import t
 def data(file: Path, as_json: bool, **given: Any) -> None:
     reading = read(full_path(file), options.read_options(given))
     if as_json:
-        print_json(*(exchange.as_json() for exchange in reading.exchanges))
+        print_json(*(example.as_json() for example in reading.examples))
     else:
-        print("\n".join(" → ".join(filter(None, exchange)) for exchange in reading.exchanges), flush=True)
-    remark(t("{count:,} examples, read as {format}.", count=len(reading.exchanges), format=reading.format))
+        print(
+            "\n".join(" → ".join(filter(None, (question_of(example), example.text))) for example in reading.examples),
+            flush=True,
+        )
+    remark(t("{count:,} examples, read as {format}.", count=len(reading.examples), format=reading.format))
     for note in reading.notes:
         remark(note)

@@ -9,7 +9,7 @@ from dani_tui.cli.output import print_json, remark, show
 from dani_tui.strings import t
 
 if TYPE_CHECKING:
-    from dani_model.data.splits import Exchanges
+    from dani_model.data.splits import Examples
     from dani_model.training.run import Run
 
 
@@ -21,7 +21,7 @@ def evaluate(**given: Any) -> None:
     print_report(*run_and_test(given), given)
 
 
-def run_and_test(given: options.Given) -> tuple["Run", "Exchanges | None"]:
+def run_and_test(given: options.Given) -> tuple["Run", "Examples | None"]:
     """The --test file is only scored: it changes no model, and is read first, so that a mistake in it costs no wait."""
     from dani_model.data.source import require_one_kind
     from dani_model.storage.files import full_path, shown
@@ -39,11 +39,11 @@ def run_and_test(given: options.Given) -> tuple["Run", "Exchanges | None"]:
     run = ready(library)
     for note in reading.notes:
         remark(note)
-    require_one_kind(run.snapshot.corpus.train, reading.exchanges)
-    return run, reading.exchanges
+    require_one_kind(run.snapshot.corpus.train, reading.examples)
+    return run, reading.examples
 
 
-def print_report(run: "Run", test: "Exchanges | None", given: options.Given) -> None:
+def print_report(run: "Run", test: "Examples | None", given: options.Given) -> None:
     from dani_model.evaluation import report
 
     card = report(run, test)

@@ -10,7 +10,8 @@ import click
 
 from dani_model.data.readers import FORMATS, ReadOptions
 from dani_model.messages import DaniError
-from dani_model.settings import MODELS, RULES
+from dani_model.registry import NETWORKS
+from dani_model.settings import RULES, owners
 from dani_tui.strings import LANGUAGES, say, t
 
 if TYPE_CHECKING:
@@ -95,7 +96,7 @@ reading: Option = group(
 )
 naming: Option = group(
     file_option("--data", t("Your own data, instead of the bundled corpus.")),
-    click.option("--model", type=click.Choice(MODELS), help=say(RULES["model"].meaning)),
+    click.option("--model", type=click.Choice(list(NETWORKS)), help=say(RULES["model"].meaning)),
     file_option("--load", t("A saved model. It is never written to.")),
     reading,
     language,
@@ -119,7 +120,7 @@ def _setting(name: str) -> Option:
     rule = RULES[name]
     least = rule.allowed[0]
     kind: Any = click.Choice(rule.allowed) if isinstance(least, str) else type(least)
-    meaning = say(rule.meaning) + (f" ({rule.model})" if rule.model else "")
+    meaning = say(rule.meaning) + (f" ({', '.join(owners(name))})" if owners(name) else "")
     return click.option(
         f"--{name.replace('_', '-')}", type=kind, metavar=None if isinstance(least, str) else "N", help=meaning
     )

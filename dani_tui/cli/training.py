@@ -62,7 +62,7 @@ def _keep(job: Job, run: Run) -> None:
 
 def _introduce(run: Run, library: Library) -> None:
     corpus, model = run.snapshot.corpus, run.snapshot.settings.model
-    remark(t("Training the {model} network on {count:,} examples.", model=name(model), count=len(corpus.exchanges)))
+    remark(t("Training the {model} network on {count:,} examples.", model=name(model), count=len(corpus.examples)))
     for note in (*corpus.notes, *corpus.limits):
         remark(note)
     if model == "classic" and corpus.is_small_faq:

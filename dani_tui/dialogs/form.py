@@ -30,7 +30,7 @@ class Field:
     placeholder: str = ""
     meaning: str = ""  # shown below the form while the field has the focus
     options: Sequence[tuple[str, str]] = ()  # (value, title) pairs, to choose among instead of typing
-    when: tuple[str, str] | None = None  # shown only while that other field has that value
+    when: tuple[str, tuple[str, ...]] | None = None  # shown only while that other field has one of those values
 
 
 class Choice(Sheet, can_focus=True):
@@ -101,7 +101,7 @@ class Form(Dialog):
 
     def _arrange(self) -> None:
         for field in self._fields:
-            self._rows[field.name].display = not field.when or self._inputs[field.when[0]].value == field.when[1]
+            self._rows[field.name].display = not field.when or self._inputs[field.when[0]].value in field.when[1]
 
     def on_descendant_focus(self) -> None:
         self._say(next((field.meaning for field in self._fields if self._inputs[field.name] is self.focused), ""))

@@ -5,7 +5,7 @@ from typing import Any
 
 from dani_model.inference.sampling import Sampling
 from dani_model.messages import DaniError
-from dani_model.settings import MODELS, RULES, Choices, Settings, check_choices
+from dani_model.settings import RULES, Choices, Settings, check_choices, owners
 from dani_tui.dialogs.form import Field, Form, Values
 from dani_tui.strings import number, say, t
 from dani_tui.strings.names import name
@@ -28,10 +28,10 @@ def _shown(value: object) -> str:
 def setting_field(setting: str, choices: Choices, current: Settings) -> Field:
     """Left empty, a setting suits itself to the corpus."""
     rule, value = RULES[setting], choices.get(setting)
-    when = ("model", rule.model) if rule.model else None
+    when = ("model", owners(setting)) if owners(setting) else None
     if isinstance(rule.allowed[0], str):
         options = [(str(word), name(str(word))) for word in rule.allowed]
-        options = options if rule.allowed == MODELS else [("", t("automatic")), *options]
+        options = options if setting == "model" else [("", t("automatic")), *options]
         return Field(setting, name(setting), value or options[0][0], "", say(rule.meaning), options, when)
     automatic = (
         t("automatic (now {value})", value=_shown(getattr(current, setting))) if value is None else t("automatic")

@@ -67,7 +67,7 @@ def _style() -> str:
 def _chat(run: Run, chat: Sequence[Said]) -> Element:
     def turn(said: Said) -> Element:
         reply, label = said.predicted, said.label
-        if reply and (reply.snapshot is None or reply.snapshot.network is not run.snapshot.network):
+        if reply and (reply.model is None or reply.model.network is not run.snapshot.network):
             label += f" · {t('not the weights that this page scores')}"
         asked = [] if said.question is None else [tag("dt", t("You")), tag("dd.asked", said.question)]
         text = tag("dd", *_tokens(reply)) if reply else tag("dd", said.text)

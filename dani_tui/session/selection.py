@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 from dani_model.explain.prediction import Prediction, predict
 from dani_model.inference.generation import Reply, generate
+from dani_model.inference.model import LanguageModel
 from dani_model.messages import DaniError, Note
 from dani_model.training.run import Run
 from dani_model.training.snapshots import Snapshot
@@ -16,7 +17,7 @@ _NOTHING_SELECTED = Note("Ask Dani something, then pick a token with ← → or 
 
 @dataclass(frozen=True, eq=False)
 class Inspection:
-    source: Snapshot  # with no unit silenced
+    source: LanguageModel  # with no unit silenced
     prediction: Prediction
     unsilenced: Prediction  # the same, when nothing is silenced
 
@@ -26,7 +27,7 @@ class Variant:
     """The selected turn's question, answered again under the experiments."""
 
     turn: ReplyEntry
-    snapshot: Snapshot
+    snapshot: LanguageModel
     reply: Reply
 
 
@@ -72,11 +73,11 @@ class Selection:
         else:
             self.moment = next((moment for moment in past if moment.step > now), None)
 
-    def silence(self, snapshot: Snapshot, unit: int) -> None:
+    def silence(self, snapshot: LanguageModel, unit: int) -> None:
         """Or lets it speak again."""
         self.silenced, self._silenced_of = self.silenced_in(snapshot) ^ {unit}, snapshot.network.units
 
-    def silenced_in(self, snapshot: Snapshot) -> frozenset[int]:
+    def silenced_in(self, snapshot: LanguageModel) -> frozenset[int]:
         return self.silenced if self.silenced and snapshot.network.units == self._silenced_of else frozenset()
 
     def silenced_names(self) -> list[str]:
@@ -85,11 +86,11 @@ class Selection:
     @property
     def variant(self) -> Variant | None:
         turn = self._chat.turn
-        snapshot = self.moment or (turn.reply.snapshot if turn else None)
+        snapshot = self.moment or (turn.reply.model if turn else None)
         if not turn or not snapshot:
             return None
         silenced = self.silenced_in(snapshot)
-        if snapshot is turn.reply.snapshot and silenced <= turn.reply.silenced:
+        if snapshot is turn.reply.model and silenced <= turn.reply.silenced:
             return None
         variant = self._variant.want(
             (turn, snapshot, silenced),
@@ -128,7 +129,7 @@ class Selection:
         return seen
 
     def _open(self, reply: Reply) -> Inspection | Note:
-        snapshot = reply.snapshot
+        snapshot = reply.model
         if snapshot is None:
             return Note("The weights behind this reply were dropped to save memory. Ask again to see inside it.")
         silenced = reply.silenced | self.silenced_in(snapshot)

@@ -7,6 +7,7 @@ from dani_model.data.examples import Exchange
 from dani_model.explain.provenance import provenance
 from dani_model.inference.chat import answer
 from dani_model.inference.generation import Reply, branch, score_reply
+from dani_model.inference.model import LanguageModel
 from dani_model.inference.sampling import GREEDY
 from dani_model.messages import DaniError, Note
 from dani_model.storage.library import Library
@@ -122,7 +123,7 @@ class Session:
         turn, reply, sampling = self.chat.turn, self.selection.reply, self.sampling
         if turn and reply and 0 <= self.selection.index + step < len(reply.tokens):
             self.selection.select(turn, self.selection.index + step)
-        elif turn and reply is turn.reply and step > 0 and not reply.ended and (snapshot := reply.snapshot):
+        elif turn and reply is turn.reply and step > 0 and not reply.ended and (snapshot := reply.model):
             self._continue(
                 turn, snapshot, lambda: branch(snapshot, turn.reply, len(turn.reply.tokens), None, sampling, 1)
             )
@@ -130,7 +131,11 @@ class Session:
             self.selection.select(other, 0 if step > 0 else len(other.reply.tokens) - 1)
 
     def _add(
-        self, snapshot: Snapshot, work: Callable[[], ReplyEntry], token: int | None, after: ReplyEntry | None = None
+        self,
+        snapshot: LanguageModel,
+        work: Callable[[], ReplyEntry],
+        token: int | None,
+        after: ReplyEntry | None = None,
     ) -> None:
         def show(turn: ReplyEntry) -> None:
             tokens = turn.reply.tokens
@@ -142,7 +147,7 @@ class Session:
         self._pins.pin(snapshot)
         self.tasks.run(work, show)
 
-    def _continue(self, turn: ReplyEntry, snapshot: Snapshot, work: Callable[[], Reply]) -> None:
+    def _continue(self, turn: ReplyEntry, snapshot: LanguageModel, work: Callable[[], Reply]) -> None:
         def labelled() -> tuple[Reply, str]:
             reply = work()
             return reply, provenance(snapshot, reply).kind

@@ -1,11 +1,11 @@
 """What the interface calls the model's things."""
 
 from dani_model.messages import Note
+from dani_model.registry import NETWORKS
 from dani_tui.strings import number, say, t
 
 _NAMES = {
-    "classic": Note("classic"),
-    "transformer": Note("transformer"),
+    **{model: entry.title for model, entry in NETWORKS.items()},
     "copied": Note("copied"),
     "stitched": Note("stitched"),
     "new": Note("new"),
@@ -62,8 +62,8 @@ def ending(text: str, most: int) -> str:
     return "…" + (words if space else text[1 - most :])
 
 
-def epoch_name(epoch: float) -> str:
-    return t("epoch {epoch}", epoch=epoch_number(epoch))
+def epoch_name(epoch: float | None) -> str:
+    return t("as published") if epoch is None else t("epoch {epoch}", epoch=epoch_number(epoch))
 
 
 def epoch_number(epoch: float) -> str:

@@ -5,7 +5,6 @@ from rich.text import Text
 
 from dani_model.explain.prediction import Prediction
 from dani_model.inference.generation import Reply
-from dani_model.tokenizers.vocabulary import END
 from dani_tui.drawing.ink import ink
 from dani_tui.drawing.layout import line, pick
 from dani_tui.strings import t
@@ -34,8 +33,8 @@ def reply_text(
     text = line()
     for index, token in enumerate(reply.tokens[:shown]):
         style = ink.selected if index == selected else ink.shade(token.probability)
-        piece = line((END_MARK if token.id == END else token.text, style))
-        text.append(" " * (token.spaced or (token.id == END and index > 0)))
+        piece = line((END_MARK if token.end else token.text, style))
+        text.append(" " * (token.spaced or (token.end and index > 0)))
         text.append(pick(piece, *link, index) if link else piece)
     if not reply.ended and shown is None:
         text.append(" …", ink.muted)

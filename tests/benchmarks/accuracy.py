@@ -15,7 +15,7 @@ import numpy as np
 from dani_model.data.examples import Exchange
 from dani_model.data.source import BUNDLED, Source, corpus_of
 from dani_model.evaluation.scores import evaluate
-from dani_model.settings import MODELS
+from dani_model.registry import NETWORKS
 from dani_model.text import fold
 from dani_model.training.run import new_run
 from dani_model.training.trainer import Trainer
@@ -109,7 +109,7 @@ def measure(corpus, scored, choices):
 def main():
     parser = parser_with_folder(__doc__)
     parser.add_argument("--sets", nargs="+", choices=SETS, default=SETS)
-    parser.add_argument("--models", nargs="+", choices=MODELS, default=MODELS)
+    parser.add_argument("--models", nargs="+", choices=list(NETWORKS), default=list(NETWORKS))
     parser.add_argument("--seeds", nargs="+", type=int, default=(1, 2, 3))
     arguments = parser.parse_args()
     print("| Set | Method | Measure | Median | Each seed |\n|---|---|---|---|---|")

@@ -3,7 +3,7 @@
 import tempfile
 import time
 
-from dani_model.settings import MODELS
+from dani_model.registry import NETWORKS
 from tests.benchmarks.app import p95, typing
 from tests.benchmarks.common import exchanges, parser_with_folder
 from tests.benchmarks.features import timed
@@ -17,7 +17,7 @@ def main():
     print("| File | Network | Read | Training under way | Key to screen, p95 | Memory |\n|---|---|---|---|---|---|")
     for path in (datasets / name for name in FILES):
         reading, _ = timed(lambda path=path: exchanges(path))
-        for model in MODELS:
+        for model in NETWORKS:
             with tempfile.TemporaryDirectory() as home, Terminal(home, "--data", path, "--model", model) as terminal:
                 assert terminal.watch(60, "tok/s")
                 under_way = time.perf_counter() - terminal.began

@@ -23,13 +23,13 @@ from dani_model.inference.generation import generate
 from dani_model.networks.layers import dense
 from dani_model.networks.loss import loss_and_gradients
 from dani_model.training.batches import epoch_batches
-from dani_model.training.examples import encode
 from dani_model.training.learner import Learner
 from dani_model.training.machine import one_thread
 from dani_model.training.run import new_run
 from dani_model.training.trainer import Trainer, finish
 from tests.benchmarks.common import QUICK_CLASSIC, exchanges, parser_with_folder
 from tests.benchmarks.torch_networks import PEERS
+from tests.ids import encode
 
 FLAGS = ("-O2", "-O3 -march=native -ffast-math")
 ARTICLE_VOCABULARY = 868
@@ -56,7 +56,7 @@ def matrix_rate():
 def operations_per_token(snapshot):
     """In the weight matrices, forward and back: 6 for each weight and each token that passes through it."""
     examples, last = snapshot.examples, f"layer{snapshot.settings.layers}"
-    all_tokens = 1 + len(examples.questions.ids) / len(examples.replies.ids)
+    all_tokens = 1 + len(examples.questions.ids) / len(examples.targets.ids)
     total = 0
     for name, weight in snapshot.network.weights.items():
         if weight.ndim == 2 and name not in ("embedding", "position", "pieces"):
@@ -152,7 +152,7 @@ def time_to_accuracy(folder, program, scratch):
     for name, rows in ("train", corpus.train), ("test", test):
         batch = encode(rows, vocabulary, run.snapshot.settings.context)
         lines = (
-            [*(id_ for id_ in batch.questions.row(row) if id_ >= 0), "|", *batch.replies.row(row)]
+            [*(id_ for id_ in batch.questions.row(row) if id_ >= 0), "|", *batch.targets.row(row)]
             for row in range(len(batch))
         )
         (scratch / name).write_text("".join(" ".join(map(str, line)) + "\n" for line in lines))

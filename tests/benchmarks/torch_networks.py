@@ -27,7 +27,7 @@ class Peer:
         return torch.optim.AdamW(weights, settings.rate, (0.9, 0.99), weight_decay=settings.weight_decay, fused=True)
 
     def prepare(self, batch):
-        return [torch.as_tensor(array) for array in (self.vocabulary.columns[batch.replies.ids], *self.arrays(batch))]
+        return [torch.as_tensor(array) for array in (self.vocabulary.columns[batch.targets.ids], *self.arrays(batch))]
 
     def loss(self, prepared, training):
         """The mean loss, and the logits."""
@@ -42,7 +42,7 @@ def kept(count, dropout, training):
 
 class TorchClassic(Peer):
     def arrays(self, batch):
-        questions, replies = batch.questions, batch.replies
+        questions, replies = batch.questions, batch.targets
         return (
             questions.ids,
             questions.starts,
@@ -63,7 +63,7 @@ class TorchClassic(Peer):
 
 class TorchTransformer(Peer):
     def arrays(self, batch):
-        questions, replies, settings = batch.questions, batch.replies, self.settings
+        questions, replies, settings = batch.questions, batch.targets, self.settings
         length = int((questions.lengths + replies.lengths).max())
         asked = questions.owners() * length + questions.places()
         said = replies.owners() * length + questions.lengths[replies.owners()] + replies.places()

@@ -55,7 +55,7 @@ async def test_a_report_keeps_to_its_weights_until_it_is_refreshed(library):
         await user.click("[/]guau")
         await user.sees("moved on since the report")
         await user.until(lambda: user.session.chat.turn)
-        assert user.session.chat.turn.reply.snapshot is scored.run.snapshot
+        assert user.session.chat.turn.reply.model is scored.run.snapshot
         await user.press("f6", "r")
         await user.until(lambda: page.grading.graded.card.step > scored.card.step)
         user.session.worker.slow(False)

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from dani_model.data.corpus import Corpus
-from dani_model.data.examples import Exchange
+from dani_model.data.examples import Document, Exchange
 from dani_model.evaluation import Estimate, Failure, Figures, report
 from dani_model.training.run import new_run
 from dani_tui.cli import main
@@ -71,7 +71,7 @@ def test_a_win_on_whole_replies_does_not_hide_a_defeat_on_the_loss(classic_run):
 
 
 def test_plain_text_and_a_single_exchange_say_what_they_lack():
-    text = [Exchange("", answer) for _, answer in PETS]
+    text = [Document(answer) for _, answer in PETS]
     prose = printed(report(new_run(Corpus("prose", tuple(text), tuple(text[:1])), {"tokens": "letters"})))
     assert "of next tokens" in prose and "Untrained." in prose and "∞" in prose
     assert "whole replies" not in prose and "nearest question" not in prose

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from itertools import islice
 
-from dani_model.data.examples import Exchange
+from dani_model.data.examples import Document, Example, Exchange
 from dani_model.data.readers.limits import MAX_CHARACTERS, MAX_WORDS, check_rows
 from dani_model.data.readers.options import Reading
 from dani_model.messages import DaniError, Note
@@ -31,7 +31,7 @@ class Collector:
     def __init__(self, max_words: int | None) -> None:
         self.unit = "line"
         self.notes: list[Note] = []
-        self._exchanges: list[Exchange] = []
+        self._exchanges: list[Example] = []
         self._skipped: defaultdict[Note, list[int]] = defaultdict(list)
         self._seen = 0
         self._max_words = max_words or MAX_WORDS
@@ -54,7 +54,7 @@ class Collector:
             self.skip(place, self._filtered)
         else:
             self._count()
-            self._exchanges.append(exchange)
+            self._exchanges.append(Document(exchange.answer) if question is None else exchange)
 
     def skip(self, place: int, reason: Note) -> None:
         self._count()

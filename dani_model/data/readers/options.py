@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from dani_model.data.examples import Exchange
+from dani_model.data.examples import Example, Exchange, exchanges_in
 from dani_model.messages import Note
 
 FORMATS = ("csv", "tsv", "xlsx", "json", "prose", "lines")
@@ -25,6 +25,10 @@ class ReadOptions:
 class Reading:
     """A file's exchanges in order, with a note for all that was left out or decided."""
 
-    exchanges: tuple[Exchange, ...]
+    examples: tuple[Example, ...]
     format: str
     notes: tuple[Note, ...]
+
+    @property
+    def exchanges(self) -> tuple[Exchange, ...]:
+        return exchanges_in(self.examples)

@@ -75,7 +75,7 @@ def displaced_probability(run: Run, question: str, token: int, word: str) -> flo
 
 def _on_a_copy(prediction: Prediction) -> tuple[Network, Forward, Floats]:
     """A network that may be changed, its forward pass, and the gradient of this token's loss for its logits."""
-    network = prediction.snapshot.network.copy(writeable=True)
+    network = prediction.model.network.copy(writeable=True)
     forward = network.forward(prediction.context)
     d_logits = np.zeros_like(forward.logits)
     d_logits[-1] = prediction.probabilities

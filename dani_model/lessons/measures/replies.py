@@ -6,7 +6,7 @@ from dani_model.evaluation.scores import Scores, evaluate
 from dani_model.explain.gradient_step import column_named
 from dani_model.explain.provenance import provenance
 from dani_model.inference.chat import answer
-from dani_model.inference.generation import END_TOKEN, branch, generate
+from dani_model.inference.generation import branch, generate
 from dani_model.inference.sampling import GREEDY
 from dani_model.lessons.measures.registry import measure
 from dani_model.lessons.measures.scores import unit_named
@@ -21,7 +21,7 @@ def reply(run: Run, question: str) -> str:
 
 @measure("tokens")
 def reply_tokens(run: Run, question: str) -> str:
-    return " ".join(token.text or END_TOKEN for token in generate(run.snapshot, question).tokens)
+    return " ".join(token.text or token.token for token in generate(run.snapshot, question).tokens)
 
 
 @measure("count")
@@ -31,7 +31,7 @@ def reply_length(run: Run, question: str) -> int:
 
 @measure("tokens")
 def question_tokens(run: Run, question: str) -> str:
-    return " ".join(word.token for word in run.snapshot.vocabulary.words(question))
+    return " ".join(word.token for word in run.snapshot.prompt(question).tokens)
 
 
 @measure("text")

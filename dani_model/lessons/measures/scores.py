@@ -28,7 +28,7 @@ def written(run: Run, question: str, token: int) -> str:
 
 @measure("count")
 def features(run: Run, question: str, token: int) -> int:
-    return sum(each.values.size for each in prediction_of(run, question, token).anatomy.features)
+    return sum(each.values.size for each in prediction_of(run, question, token).trace.features)
 
 
 @measure("number")
@@ -39,7 +39,7 @@ def score(run: Run, question: str, token: int, word: str = "", temperature: floa
 @measure("share")
 def probability(run: Run, question: str, token: int, word: str = "", temperature: float = 1) -> float:
     prediction = prediction_of(run, question, token, word)
-    return float(Sampling(temperature).chances(prediction.anatomy.logits)[prediction.column])
+    return float(Sampling(temperature).chances(prediction.trace.logits)[prediction.column])
 
 
 @measure("number")
@@ -51,7 +51,7 @@ def exp_score(run: Run, question: str, token: int, word: str = "", temperature: 
 def naive_probability(run: Run, question: str, token: int, word: str = "", temperature: float = 1) -> float:
     """Softmax as its formula reads, without subtracting the maximum."""
     prediction = prediction_of(run, question, token, word)
-    exps = np.exp(prediction.anatomy.logits.astype(np.float64) / temperature)
+    exps = np.exp(prediction.trace.logits.astype(np.float64) / temperature)
     return float(exps[prediction.column] / exps.sum())
 
 
@@ -105,11 +105,11 @@ def silenced_probability(run: Run, question: str, token: int, unit: str = "") ->
 def _attention(run: Run, question: str, token: int) -> list[tuple[float, str]]:
     """Each word's share of the first head's attention."""
     prediction = prediction_of(run, question, token)
-    anatomy = prediction.anatomy
-    if anatomy.attention is None:
+    trace = prediction.trace
+    if trace.attention is None:
         raise DaniError("Only the transformer has attention. Set the lesson's model to it.")
-    words = [prediction.feature_text(each) or CONTROL_TOKENS[START] for each in anatomy.features]
-    return list(zip(anatomy.attention[0, 0].tolist(), words, strict=True))
+    words = [prediction.feature_text(each) or CONTROL_TOKENS[START] for each in trace.features]
+    return list(zip(trace.attention[0, 0].tolist(), words, strict=True))
 
 
 @measure("tokens")
@@ -124,4 +124,4 @@ def attention(run: Run, question: str, token: int) -> float:
 
 @measure("text")
 def source(run: Run, question: str, token: int) -> str:
-    return "".join(each.exchange.answer for each in sources(prediction_of(run, question, token), 1))
+    return "".join(each.example.text for each in sources(prediction_of(run, question, token), 1))

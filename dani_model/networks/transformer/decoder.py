@@ -1,7 +1,5 @@
 """Writing with a cache: the question goes through the layers once, and after that only the newest token does."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from dani_model.arrays import Floats, Ints, Ragged
@@ -17,15 +15,16 @@ from dani_model.tokenizers.vocabulary import END
 class CachedDecoder:
     def __init__(self, network: Network, batch: Batch) -> None:
         self._network = network
-        self._batch = replace(batch, replies=Ragged.of([[END]] * len(batch)))  # any one token: it is never read
+        unread = Ragged.of([[END]] * len(batch))  # any one token
+        self._batch = Batch.joined(batch.questions, unread, batch.unknown_words)
         self._written = 0
         self._members: list[Ints] = []  # the replies in each group
         self._past: list[list[Cache]] = []  # by layer, then by group
         self._gists: Floats = np.zeros((len(batch), 0))
 
-    def step(self, previous: Ints) -> Floats:
+    def step(self, previous: Ints | None) -> Floats:
         network = self._network
-        if self._written:
+        if previous is not None:
             order = np.concatenate(self._members)
             stream = token_vectors(network, previous[order], reply_position(np.full(len(order), self._written)))
             stream += self._gists[order]

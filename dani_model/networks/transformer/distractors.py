@@ -3,8 +3,6 @@
 Without them, a network that has seen few phrasings tells its questions apart by their length.
 """
 
-from dataclasses import replace
-
 import numpy as np
 
 from dani_model.arrays import Ragged
@@ -23,4 +21,4 @@ def with_distractors(batch: Batch, most: int, rng: np.random.Generator) -> Batch
     sides = rng.choice([-1, 1], len(owners))
     order = np.argsort(np.concatenate([3 * questions.owners(), 3 * owners + sides]), kind="stable")
     ids = np.concatenate([questions.ids, words])[order]
-    return replace(batch, questions=Ragged.packed(ids, questions.lengths + count))
+    return Batch.joined(Ragged.packed(ids, questions.lengths + count), batch.targets, batch.unknown_words)

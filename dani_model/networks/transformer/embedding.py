@@ -29,7 +29,7 @@ class Embedded:
 
 def embed(network: Network, batch: Batch, packing: Packing, rng: np.random.Generator | None) -> Embedded:
     """A question word is token + position + its pieces. A reply token is token + position + the question's gist."""
-    weights, settings, questions, replies = network.weights, network.settings, batch.questions, batch.replies
+    weights, settings, questions, replies = network.weights, network.settings, batch.questions, batch.targets
     asked, said, askers = packing.question_rows, packing.reply_rows, questions.owners()
     found = pieces(batch, network.vocabulary, settings)
     rows, words, shares = found.rows, found.words, found.shares

@@ -1,14 +1,12 @@
 """The transformer's weights, and its forward pass from ids to logits."""
 
-from typing import Self
-
 import numpy as np
 
 from dani_model.arrays import Floats
 from dani_model.data.sequences import Batch
 from dani_model.networks.layers import Gradients, add_rows
+from dani_model.networks.presets import transformer_defaults
 from dani_model.networks.protocol import Decoder, Forward, Network
-from dani_model.networks.transformer.anatomy import lay_open, strengths, writes
 from dani_model.networks.transformer.block import EXPANSION, block_shapes
 from dani_model.networks.transformer.decoder import CachedDecoder
 from dani_model.networks.transformer.distractors import with_distractors
@@ -16,7 +14,9 @@ from dani_model.networks.transformer.embedding import PIECE_GAIN, PLACES, embed
 from dani_model.networks.transformer.packing import pack
 from dani_model.networks.transformer.spelling import spellings
 from dani_model.networks.transformer.stack import run_stack, weight_name
+from dani_model.networks.transformer.trace import lay_open, strengths, writes
 from dani_model.settings import Settings
+from dani_model.tokenizers.templates import OneTurn
 from dani_model.tokenizers.vocabulary import Vocabulary
 
 # Pieces start at zero, so one that training never met says nothing.
@@ -24,6 +24,10 @@ SPREADS = {"embedding": 0.2, "position": 0.3, "pieces": 0, "merge": 0.02, "contr
 
 
 class Transformer(Network):
+    template = OneTurn()
+    defaults = staticmethod(transformer_defaults)
+    batches_by_length = True
+
     @classmethod
     def shapes(cls, settings: Settings, vocabulary: Vocabulary) -> dict[str, tuple[int, ...]]:
         width = settings.width
@@ -41,12 +45,8 @@ class Transformer(Network):
         }
 
     @classmethod
-    def create(cls, settings: Settings, vocabulary: Vocabulary, examples: Batch, rng: np.random.Generator) -> Self:
-        weights: dict[str, Floats] = {}
-        for name, shape in cls.shapes(settings, vocabulary).items():
-            spread = SPREADS.get(name.rpartition("_")[2], settings.width**-0.5)
-            weights[name] = rng.normal(0, spread, shape).astype(np.float32)
-        return cls(settings, vocabulary, weights)
+    def spread(cls, name: str, shape: tuple[int, ...], settings: Settings) -> float:
+        return float(SPREADS.get(name.rpartition("_")[2], settings.width**-0.5))
 
     @classmethod
     def working_numbers(cls, settings: Settings, tokens: int) -> int:

@@ -26,18 +26,18 @@ class Packing:
 
 
 def pack(batch: Batch) -> Packing:
-    asked, said = batch.questions.lengths, batch.replies.lengths
+    asked, said = batch.questions.lengths, batch.targets.lengths
     order = np.argsort(asked + said, kind="stable")
     lengths = (asked + said)[order]
     starts = np.empty_like(lengths)
     starts[order] = lengths.cumsum() - lengths
     question_rows = starts.repeat(asked) + batch.questions.places()
-    reply_rows = (starts + asked).repeat(said) + batch.replies.places()
+    reply_rows = (starts + asked).repeat(said) + batch.targets.places()
 
     # The last place that each token sees: a question word sees the whole question, a reply token up to itself.
     horizon = np.empty(lengths.sum(), np.intp)
     horizon[question_rows] = asked.repeat(asked) - 1
-    horizon[reply_rows] = asked.repeat(said) + batch.replies.places()
+    horizon[reply_rows] = asked.repeat(said) + batch.targets.places()
 
     groups, first, row = [], 0, 0
     for length, count in Counter(lengths.tolist()).items():

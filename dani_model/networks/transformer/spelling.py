@@ -54,7 +54,7 @@ def pieces(batch: Batch, vocabulary: Vocabulary, settings: Settings) -> Pieces:
     spelt = known.of_ids.take(np.maximum(ids, 0))
     rows, words, counts = [settings.pairs + spelt.ids], [spelt.owners()], [spelt.lengths.repeat(spelt.lengths)]
     for word in np.flatnonzero(ids < 0):
-        own = ngrams(batch.strangers[-1 - ids[word]], settings.ngram)
+        own = ngrams(batch.unknown_words[-1 - ids[word]], settings.ngram)
         seen = np.array([known.numbers[ngram] for ngram in own if ngram in known.numbers], np.intp)
         rows.append(settings.pairs + seen)
         words.append(np.full_like(seen, word))

@@ -73,7 +73,7 @@ class OrderPane(ComparisonPane):
 
     def draw_duel(self, comparison: Comparison, names: list[str], width: int, height: int) -> Drawing:
         answers = comparison.answers.value
-        if answers and answers.predictions[0].snapshot.corpus.is_text:
+        if answers and answers.predictions[0].model.continues:
             return Drawing(note(t("Plain text has no questions, so there is no question vector to compare."), width))
         return Drawing(order_view(answers, names, width) if answers else waiting(comparison.answers, width))
 

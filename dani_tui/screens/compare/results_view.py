@@ -134,7 +134,7 @@ def _verdict(contest: Contest) -> str:
         return t("Nothing is held out, so there is no fair score. Ask both a question instead.")
     first, second = contest.scores
     if not first.right:
-        return t("Both read {count:,} lines that neither was trained on.", count=len(first.exchanges))
+        return t("Both read {count:,} lines that neither was trained on.", count=len(first.forced.loss_by_exchange()))
     return t(
         "Of {count:,} unseen questions, A gets {first:,} and B {second:,}.",
         count=len(first.right),

@@ -38,7 +38,7 @@ def twin_form(settings: Settings, start: Callable[[Change], object], first: str 
         options = [option for option in field.options if option[0] not in ("", now)]
         placeholder = "" if options else t("now {value}", value=number(now, ".10g"))
         value = options[0][0] if options else ""
-        return replace(field, value=value, placeholder=placeholder, options=options, when=("what", setting))
+        return replace(field, value=value, placeholder=placeholder, options=options, when=("what", (setting,)))
 
     def submit(values: Values) -> None:
         change = typed_change(settings, f"{values['what']} {values[values['what']]}")
@@ -56,7 +56,7 @@ def twin_form(settings: Settings, start: Callable[[Change], object], first: str 
             "",
             t("now {value}", value=number(settings.rate, "g")),
             t("Both keep one rate, and it may suit only one of them: AdamW likes about 0.005, and SGD about 1."),
-            when=("what", "optimizer"),
+            when=("what", ("optimizer",)),
         ),
         Field(
             "data",
@@ -64,7 +64,7 @@ def twin_form(settings: Settings, start: Callable[[Change], object], first: str 
             "",
             t("empty: half of this data"),
             t("The twin learns from it, but for any question that is held out here."),
-            when=("what", "data"),
+            when=("what", ("data",)),
         ),
     ]
     return Form(

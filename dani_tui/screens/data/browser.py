@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from dani_model.arrays import Floats, Ints
+from dani_model.data.examples import history_of, question_of
 from dani_model.explain.listing import Listing, listing, row_losses
 from dani_model.inference.generation import Reply, score_reply
 from dani_model.training.snapshots import Snapshot
@@ -102,9 +103,9 @@ class Browser:
         row, snapshot = self.row(table), table.losses.snapshot if table.losses else session.snapshot
         if row is None:
             return None
-        exchange, last = table.listing.exchanges[row], self._scored.result.key
+        exchange, last = table.listing.examples[row], self._scored.result.key
         return self._scored.want(
             (table.listing, row, table.losses),
-            lambda _: (row, score_reply(snapshot, *exchange)),
+            lambda _: (row, score_reply(snapshot, question_of(exchange), exchange.text, history=history_of(exchange))),
             keep=isinstance(last, tuple) and last[0] is table.listing,
         ).value

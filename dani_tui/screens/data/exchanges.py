@@ -5,6 +5,7 @@ from typing import Any
 
 from rich.text import Text
 
+from dani_model.data.examples import question_of
 from dani_model.messages import DaniError, Note
 from dani_tui.drawing.ink import ink
 from dani_tui.drawing.layout import line, note, pick, wrap
@@ -110,7 +111,8 @@ class TablePane(PromptedPane, can_focus=False):
         table = self.table
         if table is None or (row := self._browser.row(table)) is None:
             raise DaniError("Pick an exchange in the list first.")
-        self.session.score(*table.listing.exchanges[row])
+        example = table.listing.examples[row]
+        self.session.score(question_of(example), example.text)
         self.dani.main.show_page("lab")
         self.dani.main.lab.attend_to_tokens()
 

@@ -4,10 +4,10 @@ from rich.text import Text
 
 from dani_model.data.audit import Kind
 from dani_model.data.corpus import Corpus
+from dani_model.data.examples import question_of
 from dani_model.explain.listing import Listing
 from dani_model.inference.generation import Reply
 from dani_model.messages import Note
-from dani_model.tokenizers.vocabulary import END
 from dani_tui.drawing.ink import ink
 from dani_tui.drawing.layout import Lines, Part, cell, flow, line, note, pick, row, tabs, wrap
 from dani_tui.screens.data.browser import Table
@@ -68,7 +68,7 @@ def table_heading(corpus: Corpus, width: int) -> Text:
 
 def table_row(table: Table, at: int, current: bool, width: int) -> Text:
     listing = table.listing
-    question, answer = (shorten(text, width) for text in listing.exchanges[at])
+    question, answer = (shorten(text, width) for text in (question_of(listing.examples[at]), listing.examples[at].text))
     loss = number(float(table.losses.values[at]), ".3f") if table.losses else "·"
     signs = "".join(SIGNS[kind] for kind in listing.faults_of(at))
     split = listing.split(at)
@@ -81,7 +81,7 @@ def exchange_view(listing: Listing, at: int, reply: Reply, width: int) -> Lines:
     hardest = min(reply.tokens, key=lambda token: token.probability)
     sentence = t(
         "The hardest token is {token}, at {share}.",
-        token=t("‹end›") if hardest.id == END else t("“{text}”", text=shorten(token_name(hardest.text), 24)),
+        token=t("‹end›") if hardest.end else t("“{text}”", text=shorten(token_name(hardest.text), 24)),
         share=percent(hardest.probability),
     )
     lines = wrap(sentence, width)
@@ -105,7 +105,7 @@ def exchange_view(listing: Listing, at: int, reply: Reply, width: int) -> Lines:
         fellows = listing.fellows(at, kind)
         for other in fellows[:MOST_FELLOWS].tolist():
             split = f"  {filter_name(listing.split(other))} · ", ink.muted
-            lines.append(cell(line(split, shorten(listing.exchanges[other].answer, width)), width))
+            lines.append(cell(line(split, shorten(listing.examples[other].answer, width)), width))
         if len(fellows) > MOST_FELLOWS:
             lines += note("  " + t("and {count:,} more", count=len(fellows) - MOST_FELLOWS), width)
     return lines

@@ -1,5 +1,6 @@
 """The entries of the chat."""
 
+from dani_model.data.examples import exchanges_in
 from dani_model.evaluation.comparison import Outcome
 from dani_tui.drawing.ink import ink
 from dani_tui.drawing.layout import Lines, Part, cell, joined, line, pick, wrap
@@ -41,8 +42,7 @@ def turn_lines(turn: ReplyEntry, selected: int | None, width: int) -> Lines:
         warnings.append((t("This is a guess."), ink.warning + ink.strong))
         known = [
             pick((shorten(each.question, 60), ink.accent), "ask", each.question)
-            for each in familiarity.nearest[:2]
-            if each.question
+            for each in exchanges_in(familiarity.nearest[:2])
         ]
         warnings += [line((t("The nearest it knows: "), ink.muted), joined(known))] if known else []
     return lines + (wrap(joined(warnings, " "), width, INDENT) if warnings else [])
@@ -52,7 +52,7 @@ def turn_label(turn: ReplyEntry) -> list[str]:
     """Where the network's reply came from."""
     reply = turn.reply
     source = {"reply": t("network"), "branch": t("branch"), "scored": t("your reply, scored")}[turn.kind]
-    parts = [source, name(reply.model), epoch_name(reply.epoch)]
+    parts = [source, name(reply.model_name), epoch_name(reply.epoch)]
     parts += [name(turn.provenance)] if turn.provenance and reply.ended else []
     parts += [] if reply.sampling.greedy else [sampling_name(reply.sampling)]
     parts += [t("{count} silenced", count=len(reply.silenced))] if reply.silenced else []
@@ -62,9 +62,7 @@ def turn_label(turn: ReplyEntry) -> list[str]:
 
 def variant_lines(variant: Variant, selected: int | None, width: int) -> Lines:
     reply, units = variant.reply, variant.snapshot.network.units
-    reasons = (
-        [] if variant.snapshot is variant.turn.reply.snapshot else [t("at {epoch}", epoch=epoch_name(reply.epoch))]
-    )
+    reasons = [] if variant.snapshot is variant.turn.reply.model else [t("at {epoch}", epoch=epoch_name(reply.epoch))]
     reasons += [
         t("without {units}", units=shorten(" ".join(units[unit] for unit in sorted(reply.silenced)), 30))
     ] * bool(reply.silenced)

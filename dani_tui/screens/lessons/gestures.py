@@ -64,7 +64,7 @@ class Token(Gesture):
     def _is_meant(self, turn: ReplyEntry | None) -> bool:
         if turn is None or turn.kind != "reply" or not turn.reply.sampling.greedy:
             return False
-        fresh = turn.reply.snapshot is self.session.run.snapshot
+        fresh = turn.reply.model is self.session.run.snapshot
         return fresh and question_key(turn.reply.question) == question_key(self.step.question)
 
     def done(self) -> bool:

@@ -1,6 +1,6 @@
 from dani_model.data.audit import Audit, Place, audit
 from dani_model.data.corpus import Corpus
-from dani_model.data.examples import Exchange
+from dani_model.data.examples import Document, Exchange
 
 HELLO, BYE = Exchange("¡Hola!", "Buenas."), Exchange("Adiós", "Chao.")
 CLEAN = Audit((), (), ())
@@ -35,5 +35,5 @@ def test_teaching_settles_a_conflict_and_a_leak():
 
 
 def test_plain_text_is_compared_line_by_line():
-    one, two = Exchange("", "uno"), Exchange("", "dos")
+    one, two = Document("uno"), Document("dos")
     assert audit(Corpus("c", (one, two), (two,))) == Audit((), (), ((Place("train", 1), Place("validation", 0)),))

@@ -7,7 +7,7 @@ import pytest
 from dani_model.data.source import BUNDLED, Source
 from dani_model.evaluation.comparison import probes
 from dani_model.inference.chat import catalog_reply, suggestions
-from dani_model.tokenizers.words import Tokenizer, question_key
+from dani_model.tokenizers.words import Words, question_key
 
 
 @pytest.fixture(scope="module")
@@ -44,9 +44,9 @@ def test_no_training_question_has_two_replies(corpus):
 
 
 def test_every_held_out_reply_is_trained_on_and_turns_back_into_its_text(corpus, parts):
-    replies, tokenizer = {answer for _, answer in corpus.train}, Tokenizer()
+    replies, tokenizer = {answer for _, answer in corpus.train}, Words()
     assert {answer for part in parts.values() for _, answer in part} == replies
-    assert {tokenizer.join(tokenizer.split_reply(reply)) for reply in replies} == replies
+    assert {tokenizer.join(tokenizer.split(reply)) for reply in replies} == replies
 
 
 def test_the_first_suggestion_is_the_networks_to_answer(corpus):

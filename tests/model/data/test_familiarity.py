@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from dani_model.data.corpus import Corpus
-from dani_model.data.examples import Exchange
+from dani_model.data.examples import Document, Exchange
 from dani_model.data.familiarity import assess
 from dani_model.data.source import Source
 from dani_model.data.spelling import resemblances
@@ -19,7 +19,7 @@ FAQ = Corpus(
         Exchange("Who is the head teacher?", "Nobody knows."),
     ),
 )
-TEXT = Corpus("text", (Exchange("", "El río baja frío."), Exchange("", "La niebla sube del río.")))
+TEXT = Corpus("text", (Document("El río baja frío."), Document("La niebla sube del río.")))
 texts = st.text(max_size=12).map(clean).filter(bool)
 
 

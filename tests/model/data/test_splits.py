@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from dani_model.data.corpus import Corpus
-from dani_model.data.examples import Exchange
+from dani_model.data.examples import Document, Exchange
 from dani_model.data.source import Source, corpus_of
 from dani_model.data.splits import ENOUGH_PAIRS, hold_out
 from dani_model.messages import DaniError
@@ -43,7 +43,12 @@ def test_holding_out_loses_no_exchange_and_no_answer_and_shares_no_question(exch
     ],
 )
 def test_only_what_can_be_spared_is_held_out_and_a_note_says_so(count, question, answer, held):
-    _, validation, note = hold_out(tuple(Exchange(question.format(n), answer.format(n)) for n in range(count)))
+    _, validation, note = hold_out(
+        tuple(
+            (Exchange(question.format(n), answer.format(n)) if question else Document(answer.format(n)))
+            for n in range(count)
+        )
+    )
     assert len(validation) == held
     assert str(note).startswith(str(held) if held else "Nothing")
 
@@ -57,7 +62,7 @@ def test_a_taught_question_overrules_the_corpus_and_is_no_longer_held_out():
 
 def test_plain_text_cannot_validate_questions():
     with pytest.raises(DaniError, match="plain text"):
-        corpus_of("pets", PETS, (Exchange("", "Érase una vez."),))
+        corpus_of("pets", PETS, (Document("Érase una vez."),))
 
 
 def test_a_row_skipped_in_a_held_out_file_is_reported_with_the_files_name(pets_file, tmp_path):

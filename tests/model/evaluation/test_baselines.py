@@ -12,9 +12,7 @@ from dani_model.data.sequences import Batch
 from dani_model.evaluation import nearest_question
 from dani_model.evaluation.nearest_question import NearestQuestion
 from dani_model.evaluation.word_counting import WordCounting
-from dani_model.tokenizers.vocabulary import Vocabulary, tokenize
-from dani_model.tokenizers.words import Tokenizer
-from dani_model.training.examples import encode
+from tests.ids import encode, vocabulary_of
 
 words = st.lists(st.text("abc", min_size=1, max_size=2), max_size=4)
 sentences = words.filter(bool).map(" ".join)
@@ -22,7 +20,7 @@ quick = settings(max_examples=60, derandomize=True, deadline=None)
 
 
 def counted(exchanges):
-    vocabulary, _ = Vocabulary(Tokenizer()).extended(tokenize(Tokenizer(), exchanges))
+    vocabulary = vocabulary_of(exchanges)
     return vocabulary, WordCounting(vocabulary, encode(exchanges, vocabulary, 128))
 
 
@@ -30,7 +28,7 @@ def counted(exchanges):
 @given(st.lists(st.builds(Exchange, words.map(" ".join), sentences), min_size=1, max_size=8), words, words)
 def test_word_counting_gives_a_distribution_and_picks_its_peak(exchanges, question, begun):
     vocabulary, counting = counted(exchanges)
-    replies = [[*vocabulary.reply_ids(begun), id_] for id_ in vocabulary.outputs]
+    replies = [[*vocabulary.ids_of(begun), id_] for id_ in vocabulary.outputs]
     forced = counting.teacher_force(Batch.of(vocabulary, [question] * len(replies), replies))
     last = slice(len(begun), None, len(begun) + 1)
     odds = np.exp(-forced.losses[last])

@@ -5,10 +5,10 @@ from dataclasses import replace
 import pytest
 
 from dani_model.data.corpus import Corpus
-from dani_model.data.examples import Exchange
+from dani_model.data.examples import Document, Exchange
 from dani_model.evaluation import report, reporting
 from dani_model.evaluation.scores import evaluate
-from dani_model.inference.generation import END_TOKEN, generate
+from dani_model.inference.generation import generate
 from dani_model.messages import DaniError
 from dani_model.training.run import new_run
 from dani_model.training.trainer import Trainer, finish
@@ -52,17 +52,17 @@ def test_the_figures_equal_a_plain_evaluation(any_run):
 
 
 def test_failures_and_first_tokens_match_the_replies_asked_one_by_one(any_run):
-    card, split_reply = report(any_run).headline, any_run.snapshot.vocabulary.tokenizer.split_reply
+    card, split = report(any_run).headline, any_run.snapshot.vocabulary.tokenizer.split
     replies = {question: generate(any_run.snapshot, question) for question, _ in TEST}
     assert [each.question for each in card.failures] == [q for q, answer in TEST if replies[q].text != answer]
     for failure in card.failures:
         reply, index = replies[failure.question], failure.first_wrong
-        said, expected = [token.token for token in reply.tokens], [*split_reply(failure.expected), END_TOKEN]
+        said, expected = [token.token for token in reply.tokens], [*split(failure.expected), "<end>"]
         assert failure.generated == reply.text
         assert failure.generated[slice(*failure.generated_span)] == reply.tokens[index].text
-        assert (failure.expected[slice(*failure.expected_span)] or END_TOKEN) == expected[index]
+        assert (failure.expected[slice(*failure.expected_span)] or "<end>") == expected[index]
         assert said[:index] == expected[:index] and said[index] != expected[index]
-    first = [replies[question].tokens[0].token == split_reply(answer)[0] for question, answer in TEST]
+    first = [replies[question].tokens[0].token == split(answer)[0] for question, answer in TEST]
     assert card.network.first_token_accuracy.value == sum(first) / len(first)
 
 
@@ -118,8 +118,8 @@ def test_progress_rises_to_one_and_can_cancel(run):
 
 
 def test_plain_text_gets_what_applies():
-    lines = tuple(Exchange("", answer) for _, answer in CORPUS.train)
-    run = trained(Corpus("text", lines, (Exchange("", "El lobo hace mu."),)), epochs=2)
+    lines = tuple(Document(answer) for _, answer in CORPUS.train)
+    run = trained(Corpus("text", lines, (Document("El lobo hace mu."),)), epochs=2)
     split = report(run).headline
     assert split.network.loss and split.word_counting.loss and split.unknown_words == 1 / 5
     assert split.network.exact_reply is split.nearest_question is split.seen_questions is None

@@ -48,12 +48,12 @@ def test_the_splits_are_those_that_are_trained_on_and_scored(train, validation, 
     lists = listed.select("", None)
     lists["train"] = [*lists["train"], *lists["taught"]]
     for split in SPLITS:
-        assert tuple(listed.exchanges[row] for row in lists[split]) == corpus.split(split)
+        assert tuple(listed.examples[row] for row in lists[split]) == corpus.split(split)
 
 
 def test_a_rows_loss_is_the_mean_surprise_of_its_reply(any_run):
     snapshot, reported = any_run.timeline[3], []
-    replies = [score_reply(snapshot, *each) for each in listing(snapshot.corpus).exchanges]
+    replies = [score_reply(snapshot, *each) for each in listing(snapshot.corpus).examples]
     expected = [-np.log([token.probability for token in reply.tokens]).mean() for reply in replies]
     assert row_losses(snapshot, reported.append) == pytest.approx(expected, abs=1e-4)
     assert reported[-1] == 1

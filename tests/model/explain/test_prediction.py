@@ -43,15 +43,15 @@ def test_the_contributions_and_the_bias_add_up_to_the_logit(any_run, question, m
 @given(question=questions)
 def test_the_nine_slots_and_the_bias_add_up_to_each_units_input(classic_run, question):
     reply = generate(classic_run.snapshot, question)
-    anatomy = predict(classic_run.snapshot, reply, len(reply.tokens) - 1).anatomy
-    assert anatomy.unit_inputs.shape == (10, 48)
-    assert sum(feature.values.size for feature in anatomy.features) == 108
-    np.testing.assert_allclose(np.tanh(anatomy.unit_inputs.sum(axis=0)), anatomy.activations, atol=1e-5)
+    trace = predict(classic_run.snapshot, reply, len(reply.tokens) - 1).trace
+    assert trace.unit_inputs.shape == (10, 48)
+    assert sum(feature.values.size for feature in trace.features) == 108
+    np.testing.assert_allclose(np.tanh(trace.unit_inputs.sum(axis=0)), trace.activations, atol=1e-5)
 
 
 def test_features_name_the_words_that_they_came_from(classic_run):
     prediction = miau(classic_run)
-    assert [prediction.feature_text(each) for each in prediction.anatomy.features[:5]] == ["", "hace", "gato", "El", ""]
+    assert [prediction.feature_text(each) for each in prediction.trace.features[:5]] == ["", "hace", "gato", "El", ""]
 
 
 def test_the_candidates_are_softmax_worked_out(any_run):
@@ -113,12 +113,12 @@ def test_a_units_card_shows_contexts_that_really_activate_it(any_run):
     snapshot, prediction = any_run.snapshot, miau(any_run)
     card = unit_card(prediction, 2)
     top = card.highest[0]
-    again = generate(snapshot, top.question, given=snapshot.vocabulary.tokenizer.split_reply(top.before), more=1)
-    assert predict(snapshot, again, len(again.tokens) - 1).anatomy.activations[2] == pytest.approx(
+    again = generate(snapshot, top.question, given=snapshot.vocabulary.tokenizer.split(top.before), more=1)
+    assert predict(snapshot, again, len(again.tokens) - 1).trace.activations[2] == pytest.approx(
         top.activation, abs=1e-4
     )
     assert top.activation > card.lowest[0].activation
-    assert card.raises[0][1] == pytest.approx(prediction.anatomy.pushes[2].max())
+    assert card.raises[0][1] == pytest.approx(prediction.trace.pushes(2).max())
 
 
 def test_a_learning_step_helps_its_token_and_leaves_the_model_alone(any_run):
@@ -141,6 +141,6 @@ def test_a_tokens_history_runs_from_chance_to_its_present_probability(any_run):
 
 def test_a_reply_outlives_its_snapshot(classic_run):
     reply = generate(replace(classic_run.snapshot), CAT)
-    assert reply.snapshot is None
+    assert reply.model is None
     assert reply.text == "El gato hace miau."
     assert reply.probability > 0.5

@@ -30,26 +30,25 @@ def about(snapshot, question, index):
 def test_a_reply_is_copied_stitched_or_new(classic_run, text, kind, pieces):
     found = provenance(classic_run.snapshot, score_reply(classic_run.snapshot, CAT, text))
     assert (found.kind, [piece.text for piece in found.pieces]) == (kind, pieces)
-    assert all(piece.text in piece.exchange.answer for piece in found.pieces)
+    assert all(piece.text in piece.example.text for piece in found.pieces)
 
 
 def test_the_sources_of_a_token_are_the_exchanges_most_like_it(any_run):
     ranked = sources(about(any_run.snapshot, CAT, 2))
-    assert ranked[0].exchange.answer == "El gato hace miau."
-    assert all("hace" in each.exchange.answer for each in ranked)
+    assert ranked[0].example.text == "El gato hace miau."
+    assert all("hace" in each.example.text for each in ranked)
     assert [each.influence for each in ranked] == sorted((each.influence for each in ranked), reverse=True)
 
 
 def test_the_very_same_context_has_an_influence_of_one(any_run):
-    own = next(each for each in sources(about(any_run.snapshot, CAT, 3)) if each.exchange.question == CAT)
+    own = next(each for each in sources(about(any_run.snapshot, CAT, 3)) if each.example.question == CAT)
     assert own.influence == pytest.approx(1, abs=0.1)
 
 
 def test_a_replay_with_nothing_removed_arrives_at_the_same_weights(any_run):
     moment = any_run.timeline[-5]
     learner = replay(moment)
-    while learner.step < moment.step:
-        learner.learn()
+    learner.learn(moment.step, lambda _: None)
     assert all((learner.network.weights[name] == weight).all() for name, weight in moment.network.weights.items())
 
 
@@ -67,7 +66,7 @@ def test_a_taught_falsehood_is_traced_to_its_lesson(classic_run):
     trainer.teach((falsehood,))
     prediction = about(finish(trainer).snapshot, falsehood.question, 3)
     top = sources(prediction)[0]
-    assert (prediction.text, top.exchange) == ("guau", falsehood)
+    assert (prediction.text, top.example) == ("guau", falsehood)
     assert prove(prediction, [top.row]).without_sources < 0.1
 
 

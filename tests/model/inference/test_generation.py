@@ -5,12 +5,11 @@ import numpy as np
 import pytest
 
 from dani_model.data.corpus import Corpus
-from dani_model.data.examples import Exchange
+from dani_model.data.examples import Document, Exchange
 from dani_model.evaluation.scores import evaluate, whole_replies_right
 from dani_model.inference.chat import answer, suggestions
-from dani_model.inference.generation import branch, generate, greedy_replies, length_cap, score_reply
+from dani_model.inference.generation import branch, generate, greedy_replies, score_reply
 from dani_model.inference.sampling import GREEDY, Sampling
-from dani_model.tokenizers.words import Tokenizer
 from dani_model.training.run import new_run
 from tests.pets import HELD_OUT, PETS
 
@@ -25,7 +24,9 @@ def test_a_reply_is_written_properly_however_the_question_is(any_run):
 
 def test_many_at_once_give_what_one_at_a_time_does(any_run):
     questions = [question for question, _ in HELD_OUT] + ["", "zzz", "gato " * 200]
-    assert greedy_replies(any_run.snapshot, questions) == [generate(any_run.snapshot, q).text for q in questions]
+    assert greedy_replies(any_run.snapshot, [Exchange(q, "") for q in questions]) == [
+        generate(any_run.snapshot, q).text for q in questions
+    ]
 
 
 def test_a_tokens_probability_is_the_one_that_training_measures_whatever_the_temperature(any_run):
@@ -45,7 +46,9 @@ def test_a_word_that_it_cannot_say_has_no_probability(any_run):
 def test_the_cap_cuts_a_reply_short_and_by_default_fits_the_longest(classic_run):
     reply = generate(classic_run.snapshot, QUESTION, Sampling(max_tokens=2))
     assert (reply.text, reply.ended) == ("El gato", False)
-    assert length_cap(Corpus("", (Exchange("a", "larguísima" * 20), Exchange("b", "a," * 40))), Tokenizer()) > 80
+    assert (
+        new_run(Corpus("", (Exchange("a", "larguísima" * 20), Exchange("b", "a," * 40))), {}).snapshot.length_cap > 80
+    )
 
 
 def test_a_branch_keeps_what_came_before_and_carries_on_from_the_token_chosen(classic_run):
@@ -57,7 +60,7 @@ def test_a_branch_keeps_what_came_before_and_carries_on_from_the_token_chosen(cl
 
 
 def test_a_model_of_plain_text_continues_what_is_typed():
-    corpus = Corpus("names", (Exchange("", "marta"), Exchange("", "mario")))
+    corpus = Corpus("names", (Document("marta"), Document("mario")))
     snapshot = new_run(corpus, {"tokens": "letters"}).snapshot
     assert generate(snapshot, "mar").text.startswith("mar")
     assert suggestions(corpus) == ["ma", "ma"]

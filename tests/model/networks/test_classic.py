@@ -3,19 +3,17 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from dani_model.data.examples import Exchange
+from dani_model.data.examples import Document, Exchange
 from dani_model.networks.classic import EMPTY, Classic
 from dani_model.networks.layers import dense
 from dani_model.networks.loss import loss_and_gradients
 from dani_model.settings import Settings
-from dani_model.tokenizers.vocabulary import Vocabulary, tokenize
-from dani_model.tokenizers.words import Tokenizer
-from dani_model.training.examples import encode
+from tests.ids import encode, vocabulary_of
 
-EXCHANGES = (Exchange("el gato ve el pez", "el gato come y come."), Exchange("hola", "Hola."), Exchange("", "Di."))
-VOCABULARY, _ = Vocabulary(Tokenizer()).extended(tokenize(Tokenizer(), EXCHANGES))
+EXCHANGES = (Exchange("el gato ve el pez", "el gato come y come."), Exchange("hola", "Hola."), Document("Di."))
+VOCABULARY = vocabulary_of(EXCHANGES)
 BATCH = encode([*EXCHANGES, Exchange("zzz gato", "come zzz y")], VOCABULARY, 128)
-EVERY_TOKEN = np.ones(len(BATCH.replies.ids))
+EVERY_TOKEN = np.ones(len(BATCH.targets.ids))
 
 
 def network(dtype=np.float64, **settings):

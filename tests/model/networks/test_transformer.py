@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from dani_model.data.corpus import Corpus
-from dani_model.data.examples import Exchange
+from dani_model.data.examples import Document, Exchange
 from dani_model.data.sequences import Batch
 from dani_model.inference.generation import greedy_replies
 from dani_model.networks.layers import dense
@@ -14,11 +14,10 @@ from dani_model.networks.loss import loss_and_gradients
 from dani_model.networks.transformer import Transformer
 from dani_model.networks.transformer.embedding import PLACES
 from dani_model.settings import Settings
-from dani_model.tokenizers.vocabulary import START, Vocabulary, tokenize
-from dani_model.tokenizers.words import Tokenizer
-from dani_model.training.examples import encode
+from dani_model.tokenizers.words import Words
 from dani_model.training.run import new_run
 from dani_model.training.trainer import Trainer, finish
+from tests.ids import encode, tokenize, vocabulary_of
 
 EXCHANGES = (
     Exchange("el gato persigue al perro", "Huye el perro."),
@@ -27,7 +26,7 @@ EXCHANGES = (
     Exchange("hola", "Buenas."),
     Exchange("", "Dime algo."),
 )
-VOCABULARY, _ = Vocabulary(Tokenizer()).extended(tokenize(Tokenizer(), EXCHANGES))
+VOCABULARY = vocabulary_of(EXCHANGES)
 BATCH = encode([*EXCHANGES, Exchange("un gatito zzz", "Huye.")], VOCABULARY, 128)
 
 
@@ -62,7 +61,7 @@ def logits(net, question, answer="Huye el gato."):
 def test_every_gradient_matches_finite_differences(net, dropout):
     def measure():
         rng = np.random.default_rng(1) if dropout else None
-        return loss_and_gradients(net, BATCH, np.ones(len(BATCH.replies.ids)), rng)
+        return loss_and_gradients(net, BATCH, np.ones(len(BATCH.targets.ids)), rng)
 
     gradients, rng = measure()[1], np.random.default_rng(2)
     assert gradients.keys() == net.weights.keys()
@@ -90,7 +89,7 @@ def test_writing_with_the_cache_equals_the_whole_pass_as_replies_drop_out(questi
     whole = net.forward(batch).logits.reshape(len(questions), 5, -1)
     decoder, rows = net.decoder(batch), np.arange(len(questions))
     for place in range(5):
-        previous = replies[rows, place - 1] if place else np.full(len(rows), START)
+        previous = replies[rows, place - 1] if place else None
         np.testing.assert_allclose(decoder.step(previous), whole[rows, place], atol=1e-9)
         kept = np.array(random.sample(range(len(rows)), random.randint(max(1, len(rows) - 2), len(rows))))
         decoder.keep(kept)
@@ -101,7 +100,7 @@ def test_a_reply_can_outrun_the_position_table():
     net, reply = network(), np.resize(VOCABULARY.outputs, 3 * PLACES).tolist()
     batch = Batch.of(VOCABULARY, [["hola"]], [reply])
     decoder = net.decoder(batch)
-    stepped = [decoder.step(np.array([id_]))[0] for id_ in [START, *reply[:-1]]]
+    stepped = [decoder.step(ids)[0] for ids in [None, *np.array(reply[:-1])[:, None]]]
     np.testing.assert_allclose(stepped, net.forward(batch).logits, atol=1e-9)
 
 
@@ -128,28 +127,28 @@ def test_the_shares_add_up_to_the_logits_and_a_silenced_unit_has_none(silenced):
     net = silencing(network(), *silenced)
     forward = net.forward(BATCH)
     for n, expected in enumerate(forward.logits):
-        anatomy = forward.anatomy(n)
-        assert len(anatomy.pushes) == len(net.units)
-        np.testing.assert_allclose(anatomy.pushes.sum(axis=0) + anatomy.bias, expected, atol=1e-9)
-        np.testing.assert_allclose(anatomy.layer_logits[-1], expected, atol=1e-9)
-        np.testing.assert_allclose(anatomy.activations, forward.activations()[n])
-        assert not anatomy.pushes[list(net.silenced)].any()
+        trace = forward.trace(n)
+        assert len(trace.writes) == len(net.units)
+        np.testing.assert_allclose(sum(map(trace.pushes, range(len(net.units)))) + trace.bias, expected, atol=1e-9)
+        np.testing.assert_allclose(trace.logit_lens()[-1], expected, atol=1e-9)
+        np.testing.assert_allclose(trace.activations, forward.activations()[n])
+        assert not trace.writes[list(net.silenced)].any()
     assert np.allclose(forward.logits, network().forward(BATCH).logits) == (not silenced)
 
 
 def test_attention_is_shared_out_over_the_question_and_the_reply_so_far():
-    anatomy = network().forward(BATCH).anatomy(int(BATCH.replies.starts[2]) + 2)
-    sources = [(feature.origin, feature.place) for feature in anatomy.features]
+    trace = network().forward(BATCH).trace(int(BATCH.targets.starts[2]) + 2)
+    sources = [(feature.origin, feature.place) for feature in trace.features]
     assert sources == [("question", 0), ("question", 1), ("question", 2), ("start", 0), ("reply", 2), ("reply", 1)]
-    assert anatomy.attention.shape == (2, 2, 6)
-    np.testing.assert_allclose(anatomy.attention.sum(axis=-1), 1)
+    assert trace.attention.shape == (2, 2, 6)
+    np.testing.assert_allclose(trace.attention.sum(axis=-1), 1)
 
 
 def test_a_larger_vocabulary_leaves_the_old_scores_as_they_were():
     chosen, rng = network().settings, np.random.default_rng(0)
     net = Transformer(chosen, VOCABULARY, {name: w.astype(np.float32) for name, w in network().weights.items()})
-    larger, _ = VOCABULARY.extended(tokenize(Tokenizer(), [Exchange("que es un quokka", "Un marsupial.")]))
-    grown = net.grown(larger, encode(EXCHANGES, larger, 128), rng)
+    larger, _ = VOCABULARY.extended(tokenize(Words(), [Exchange("que es un quokka", "Un marsupial.")]))
+    grown = net.grown(larger, rng)
     before, after = logits(net, "el gato persigue"), logits(grown, "el gato persigue")
     assert after.shape[1] > before.shape[1]
     np.testing.assert_allclose(after[:, : before.shape[1]], before, atol=1e-5)
@@ -158,11 +157,14 @@ def test_a_larger_vocabulary_leaves_the_old_scores_as_they_were():
 
 def test_it_learns_word_order_and_an_empty_question_and_reads_typos():
     run = finish(Trainer(new_run(Corpus("tiny", EXCHANGES), {"model": "transformer", "epochs": 100, "batch": 5})))
-    assert greedy_replies(run.snapshot, [question for question, _ in EXCHANGES]) == [answer for _, answer in EXCHANGES]
-    assert greedy_replies(run.snapshot, ["capitl fracia", "holaa"]) == ["Es París, claro que sí.", "Buenas."]
+    assert greedy_replies(run.snapshot, EXCHANGES) == [answer for _, answer in EXCHANGES]
+    assert greedy_replies(run.snapshot, [Exchange("capitl fracia", ""), Exchange("holaa", "")]) == [
+        "Es París, claro que sí.",
+        "Buenas.",
+    ]
 
 
 def test_it_learns_text_that_has_no_questions():
-    corpus = Corpus("names", (Exchange("", "mariana"),))
+    corpus = Corpus("names", (Document("mariana"),))
     run = finish(Trainer(new_run(corpus, {"model": "transformer", "tokens": "letters", "epochs": 60})))
-    assert greedy_replies(run.snapshot, [""]) == ["mariana"]
+    assert greedy_replies(run.snapshot, [Exchange("", "")]) == ["mariana"]

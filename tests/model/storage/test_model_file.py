@@ -129,7 +129,7 @@ def test_a_damaged_or_foreign_file_gets_a_plain_message(path, damage):
 
 
 def test_a_file_from_a_newer_version_says_so(path):
-    edit(path, "about", ["version"], 2)
+    edit(path, "about", ["version"], 99)
     with pytest.raises(DaniError, match="newer Dani"):
         load_run(path)
 

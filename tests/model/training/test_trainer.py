@@ -63,8 +63,7 @@ def test_a_replay_arrives_at_the_same_weights():
     training.advance(5)
     moment = training.run().snapshot
     learner = replay(moment)
-    while learner.step < moment.step:
-        learner.learn()
+    learner.learn(moment.step, lambda _: None)
     assert all((weight == moment.network.weights[name]).all() for name, weight in learner.network.weights.items())
 
 

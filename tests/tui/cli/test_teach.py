@@ -32,7 +32,7 @@ def test_exchanges_are_removed_by_number_exported_and_attached(pets, exam):
     with Path("mine.jsonl").open("a") as file:
         file.write('{"question": "a", "answer": ""}\n')
     attached = dani("taught", "attach", "mine.jsonl", "--data", exam, "--json")
-    assert attached.lines == [PETS[0].as_json(), PETS[2]._asdict()] and "Skipped 1" in attached.err
+    assert attached.lines == [PETS[0].as_json(), PETS[2].as_json()] and "Skipped 1" in attached.err
 
 
 def test_after_the_data_moves_it_says_how_to_get_the_taught_exchanges_back(pets):

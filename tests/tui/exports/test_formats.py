@@ -14,7 +14,7 @@ from rich.segment import Segment
 from rich.style import Style
 
 from dani_model.data.corpus import Corpus
-from dani_model.data.examples import Exchange
+from dani_model.data.examples import Document, Exchange
 from dani_model.evaluation import Failure, report
 from dani_model.inference.generation import generate
 from dani_model.text import clean
@@ -95,7 +95,7 @@ def test_tokens_are_shaded_and_catalog_replies_are_labelled_instead(classic_run)
         (Corpus("one", PETS[:1]), {}, 0, "Untrained."),
         (Corpus("pets", PETS, HELD_OUT), {}, 1, "Still learning."),
         (Corpus("pets", PETS, HELD_OUT), {"rate": 1e30, "optimizer": "sgd"}, 50, "Diverged."),
-        (Corpus("text", tuple(Exchange("", answer) for _, answer in PETS)), {"tokens": "letters"}, 9, "letters"),
+        (Corpus("text", tuple(Document(answer) for _, answer in PETS)), {"tokens": "letters"}, 9, "letters"),
     ],
 )
 def test_any_run_makes_a_page_and_a_table(corpus, choices, steps, said):

@@ -16,12 +16,12 @@ LAYERS = 34
 
 def attention_view(prediction: Prediction, current: int, width: int) -> tuple[Lines, int]:
     """`current` counts the heads through all layers. Returns the lines, and which of them is that head's."""
-    attention, network = prediction.anatomy.attention, prediction.snapshot.network
+    attention, network = prediction.trace.attention, prediction.model.network
     assert attention is not None
     patterns, heads = attention.reshape(-1, attention.shape[-1]), network.heads
     words = [
         "▹" if feature.origin == "start" else shorten(token_name(prediction.feature_text(feature)), 12)
-        for feature in prediction.anatomy.features
+        for feature in prediction.trace.features
     ]
     looked = int(patterns[current].argmax())
     sentence = t(

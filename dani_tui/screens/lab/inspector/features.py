@@ -3,7 +3,7 @@
 import numpy as np
 
 from dani_model.explain.prediction import Prediction
-from dani_model.networks.protocol import Feature
+from dani_model.networks.trace import Feature
 from dani_tui.drawing.ink import ink
 from dani_tui.drawing.layout import Lines, beside, cell, line, note, pick, wrap
 from dani_tui.drawing.marks import heat, heat_legend
@@ -29,8 +29,8 @@ def feature_label(prediction: Prediction, feature: Feature) -> str:
 
 
 def features_view(prediction: Prediction, width: int, height: int) -> Lines:
-    anatomy = prediction.anatomy
-    inputs = sum(feature.values.size for feature in anatomy.features)
+    trace = prediction.trace
+    inputs = sum(feature.values.size for feature in trace.features)
     details = {
         "token": quoted(prediction.text),
         "logit": prediction.logit,
@@ -41,7 +41,7 @@ def features_view(prediction: Prediction, width: int, height: int) -> Lines:
         "{inputs:,} numbers go in, {units} units react, and {token} scores {logit:.2f}: "
         "{share}, or {bits:.2f} bits of surprise.",
         inputs=inputs,
-        units=len(anatomy.activations),
+        units=len(trace.activations),
         **details,
     )
     if len(sentence) > width:
@@ -49,19 +49,19 @@ def features_view(prediction: Prediction, width: int, height: int) -> Lines:
     opening = wrap(sentence, width)
     size = 2 if width >= 104 else 1
     columns = [_inputs(prediction, width, size)]
-    if len(anatomy.activations) >= GRID_FROM:
+    if len(trace.activations) >= GRID_FROM:
         columns.append(_activations(prediction, width, size))
     room = width - sum(max(each.cell_len for each in column) + 3 for column in columns)
     rows = max(5, min(height - len(opening) - 2, 24))
     summed = unit_sum(
-        prediction.snapshot.network.units, prediction.contributions, prediction.bias, rows, room if room > 18 else width
+        prediction.model.network.units, prediction.contributions, prediction.bias, rows, room if room > 18 else width
     )
     columns.append([line(("→ " + t("Contributions"), ink.accent)), *summed, total(t("score"), prediction.logit)])
     return opening + beside(columns, width)
 
 
 def _inputs(prediction: Prediction, width: int, size: int) -> Lines:
-    features = prediction.anatomy.features
+    features = prediction.trace.features
     shown = (
         features if len(features) <= MOST_FEATURES else features[: MOST_FEATURES // 2] + features[-MOST_FEATURES // 2 :]
     )
@@ -85,7 +85,7 @@ def _inputs(prediction: Prediction, width: int, size: int) -> Lines:
 
 
 def _activations(prediction: Prediction, width: int, size: int) -> Lines:
-    activations, silenced = prediction.anatomy.activations.tolist(), prediction.reply.silenced
+    activations, silenced = prediction.trace.activations.tolist(), prediction.reply.silenced
     scale = max(1.0, *map(abs, activations))
     size, across = (size + 1, 8) if len(activations) <= 96 else (1, min(32, width))
     cells = [

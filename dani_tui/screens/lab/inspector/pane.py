@@ -70,7 +70,7 @@ class InspectorPane(Pane):
         written = quoted(reply.tokens[prediction.index].text)
         if prediction.stand_in:
             header += note(t("Dani cannot say {token}, so this explains its favourite instead.", token=written), width)
-        elif prediction.snapshot.step == 0:
+        elif prediction.model.epoch == 0:
             header += note(t("This model is untrained: these numbers come from random weights."), width)
         drawn = self.tab.draw(seen, width, height - len(header))
         place = t(

@@ -33,10 +33,12 @@ def explanation_view(explanation: Explanation, width: int) -> Lines:
         t("Features"): features_view(prediction, width, HEIGHT),
         t("Sums"): arithmetic_view(prediction, None, width, HEIGHT),
         t("Words"): removal_view(prediction, explanation.words, width),
-        t("Attention"): attention_view(prediction, 0, width)[0] if prediction.snapshot.network.heads else [],
+        t("Attention"): attention_view(prediction, 0, width)[0] if prediction.model.network.heads else [],
         t("Sources"): wrap(sources_sentence(prediction, origin, ranked), width)
         + ranking(prediction, ranked, width)
-        + pieces(origin, width),
+        + pieces(origin, width)
+        if origin
+        else [],
     }
     for title, section in sections.items():
         if section:

@@ -3,6 +3,7 @@
 from dani_model.explain.provenance import Provenance, provenance
 from dani_model.explain.sources import Influence, Proof, prove, sources
 from dani_model.messages import Note
+from dani_model.training.snapshots import with_training
 from dani_tui.drawing.ink import ink
 from dani_tui.drawing.layout import Lines, line, note, pick, wrap
 from dani_tui.screens.lab.inspector.sources_view import pieces, proof_view, ranking, sources_sentence
@@ -62,7 +63,7 @@ class SourcesTab(Tab):
 
     def prove(self) -> None:
         seen = self.pane.session.selection.require()
-        half = len(seen.source.corpus.exchanges) // 2  # the control needs as many others
+        half = len(with_training(seen.source).corpus.examples) // 2  # the control needs as many others
         self.proof.want(
             _subject(seen),
             lambda progress: prove(seen.prediction, [each.row for each in sources(seen.prediction)][:half], progress),

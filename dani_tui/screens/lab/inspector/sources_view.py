@@ -1,8 +1,10 @@
 """Where a reply came from, which exchanges taught a token, and the result of retraining without them."""
 
+from dani_model.data.examples import question_of
 from dani_model.explain.prediction import Prediction
 from dani_model.explain.provenance import Provenance
 from dani_model.explain.sources import Influence, Proof
+from dani_model.training.snapshots import with_training
 from dani_tui.drawing.ink import ink
 from dani_tui.drawing.layout import Lines, cell, line, note, wrap
 from dani_tui.drawing.marks import probability_bar, signed, signed_bar
@@ -11,7 +13,7 @@ from dani_tui.strings.names import quoted, shorten
 
 
 def sources_sentence(prediction: Prediction, origin: Provenance, ranked: list[Influence]) -> str:
-    if prediction.snapshot.step == 0:
+    if prediction.model.epoch == 0:
         return t("This model is untrained, so no exchange has taught it anything yet.")
     first = {
         "copied": t("This reply is copied from the training data."),
@@ -22,16 +24,18 @@ def sources_sentence(prediction: Prediction, origin: Provenance, ranked: list[In
 
 
 def ranking(prediction: Prediction, ranked: list[Influence], width: int) -> Lines:
-    if prediction.snapshot.step == 0 or not ranked:
+    if prediction.model.epoch == 0 or not ranked:
         return []
     scale, bar = max(abs(each.influence) for each in ranked), 13 if width > 90 else 0
     room = width - 6 - (bar + 1 if bar else 0)
-    asked = min(room // 2, max(len(each.exchange.question) for each in ranked) + 2)
+    asked = min(room // 2, max(len(question_of(each.example)) for each in ranked) + 2)
     lines = []
     for each in ranked:
-        taught = [(t("taught") + " ", ink.warning)] if each.row >= len(prediction.snapshot.corpus.train) else []
+        taught = (
+            [(t("taught") + " ", ink.warning)] if each.row >= len(with_training(prediction.model).corpus.train) else []
+        )
         drawn = line(signed_bar(each.influence, scale, bar), " ") if bar else ""
-        exchange = line(cell(each.exchange.question, asked - 1), " ", *taught, (each.exchange.answer, ink.muted))
+        exchange = line(cell(question_of(each.example), asked - 1), " ", *taught, (each.example.text, ink.muted))
         lines.append(line(signed(each.influence, 5), " ", drawn, cell(exchange, room)))
     return lines + note(t("Influence 1 moves the token as far as learning this very prediction would."), width)
 
@@ -39,7 +43,7 @@ def ranking(prediction: Prediction, ranked: list[Influence], width: int) -> Line
 def pieces(origin: Provenance, width: int) -> Lines:
     lines = [line((t("Matches in the training data"), ink.accent))] * bool(origin.pieces)
     for piece in origin.pieces[:12]:
-        source = " → ".join(shorten(part, 90) for part in piece.exchange if part)
+        source = " → ".join(shorten(part, 90) for part in (question_of(piece.example), piece.example.text) if part)
         lines += wrap(line((shorten(piece.text, 90), ink.strong), (f"  {source}", ink.muted)), width, "  ")
     return lines
 

@@ -41,7 +41,7 @@ def arithmetic_view(prediction: Prediction, rival: int | None, width: int, heigh
         max(2, rows - (4 if prediction.reply.tokens[prediction.index].draw is None else 7)), also=rival
     )
     room = width - table - 3 if width - table > 22 else width
-    leads = unit_sum(prediction.snapshot.network.units, comparison.unit_leads, comparison.bias_lead, rows - 2, room)
+    leads = unit_sum(prediction.model.network.units, comparison.unit_leads, comparison.bias_lead, rows - 2, room)
     heading = cell((t("Lead over {rival}", rival=quoted(comparison.rival)), ink.accent), min(room, 40))
     left = _softmax(prediction, candidates, rival, table) + _draw(prediction, candidates, table)
     return opening + beside([left, [heading, *leads, total(t("lead"), comparison.lead)]], width)

@@ -25,7 +25,7 @@ def units_view(
     prediction: Prediction, unsilenced: Prediction, unit: int, card: UnitCard | None, width: int, height: int
 ) -> Lines:
     """The list keeps its order while units are silenced, and the card shows the unit as it is when it speaks."""
-    name, token = prediction.snapshot.network.units[unit], quoted(prediction.text)
+    name, token = prediction.model.network.units[unit], quoted(prediction.text)
     if prediction is unsilenced:
         sentence = t(
             "{unit} adds {value:+.2f} to the score of {token}. Press Enter to silence it.",
@@ -52,7 +52,7 @@ def units_view(
 
 
 def _list(prediction: Prediction, order: list[int], current: int, rows: int) -> Lines:
-    names, activations = prediction.snapshot.network.units, prediction.anatomy.activations
+    names, activations = prediction.model.network.units, prediction.trace.activations
     label = max(8, *map(len, names))
     titles = (cell((title, ink.accent), 7, right=True) for title in (t("activ."), t("adds")))
     lines = [line(cell((f"  {t('Unit')}", ink.accent), label + 2), *titles)]
@@ -75,10 +75,10 @@ def _list(prediction: Prediction, order: list[int], current: int, rows: int) -> 
 
 
 def _inputs(prediction: Prediction, unit: int) -> Lines:
-    parts = prediction.anatomy.unit_inputs
+    parts = prediction.trace.unit_inputs
     if parts is None:
         return []
-    features = prediction.anatomy.features
+    features = prediction.trace.features
     terms = [
         (feature_label(prediction, each), float(parts[i, unit]))
         for i, each in enumerate(features)
@@ -87,7 +87,7 @@ def _inputs(prediction: Prediction, unit: int) -> Lines:
     if empty := [i for i, each in enumerate(features) if each.origin == "empty"]:
         terms.append((t("{count} empty", count=len(empty)), float(parts[empty, unit].sum())))
     terms.append((t("bias"), float(parts[-1, unit])))
-    summed, activation = float(parts[:, unit].sum()), float(prediction.anatomy.activations[unit])
+    summed, activation = float(parts[:, unit].sum()), float(prediction.trace.activations[unit])
     heading = f"tanh({number(summed, '+.2f')}) = {number(activation, '+.2f')}"
     return [line((heading, ink.accent)), *(term(label, value, 1, 0, INPUTS - 7) for label, value in terms)]
 

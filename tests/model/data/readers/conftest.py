@@ -22,7 +22,7 @@ class Files:
         return read(path, ReadOptions(**options))
 
     def pairs(self, name, content, **options):
-        return [tuple(exchange) for exchange in self.read(name, content, **options).exchanges]
+        return [tuple(each.as_json().values()) for each in self.read(name, content, **options).examples]
 
     def notes(self, name, content, **options):
         return " ".join(map(str, self.read(name, content, **options).notes))

@@ -100,9 +100,10 @@ def assert_read_or_refused(files, name, content, **options):
         assert name in str(error)
         return
     assert reading.format in FORMATS
-    assert reading.exchanges
+    assert reading.examples
     assert all(
-        answer and (question, answer) == (clean(question), clean(answer)) for question, answer in reading.exchanges
+        answer and (question, answer) == (clean(question), clean(answer))
+        for question, answer in (each.as_json().values() for each in reading.examples)
     )
 
 

@@ -4,7 +4,8 @@ import numpy as np
 
 from dani_model.arrays import Floats, Ints
 from dani_model.data.sequences import Batch
-from dani_model.networks.protocol import Anatomy, Feature, Network
+from dani_model.networks.protocol import Network
+from dani_model.networks.trace import Feature, Trace
 from dani_model.networks.transformer.block import inverse_size
 from dani_model.networks.transformer.packing import Packing
 from dani_model.networks.transformer.stack import Stack, weight_name
@@ -29,27 +30,28 @@ def strengths(written: Floats) -> Floats:
     return sizes
 
 
-def lay_open(network: Network, batch: Batch, packing: Packing, stack: Stack, prediction: int) -> Anatomy:
+def lay_open(network: Network, batch: Batch, packing: Packing, stack: Stack, prediction: int) -> Trace:
     output, bias = network.weights["output"], network.weights["output_bias"]
     written = writes(network, packing, stack, np.array([prediction]))[0]  # (U, C)
     streams = written.cumsum(axis=0)[:: network.settings.heads + 1]  # at the embedding, and after each layer
 
-    exchange, said = batch.replies.owners()[prediction], int(batch.replies.places()[prediction])
+    exchange, said = batch.targets.owners()[prediction], int(batch.targets.places()[prediction])
     asked, row = int(batch.questions.lengths[exchange]), packing.reply_rows[prediction]
     place = asked + said
     vectors = stack.embedded[row - place : row + 1]
     index, group = next((index, group) for index, group in enumerate(packing.groups) if exchange in group.members)
     member = group.members.tolist().index(exchange)
-    return Anatomy(
+    return Trace(
         features=(
             *(Feature("question", word, vectors[word]) for word in range(asked)),
             Feature("start", 0, vectors[asked]),
             *(Feature("reply", back, vectors[-back]) for back in range(said, 0, -1)),
         ),
         activations=strengths(written),
-        pushes=written * inverse_size(streams[-1]) @ output,  # with that scale held fixed, the logits are a plain sum
+        output=output,
+        writes=written * inverse_size(streams[-1]),  # with that scale held fixed, the logits are a plain sum
         bias=bias,
         logits=stack.logits[prediction],
         attention=np.stack([block.attended.patterns[index][:, member, place, : place + 1] for block in stack.blocks]),
-        layer_logits=streams * inverse_size(streams) @ output + bias,
+        streams=streams * inverse_size(streams),
     )

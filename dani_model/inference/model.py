@@ -1,0 +1,77 @@
+"""A language model: all that it takes to chat, and nothing of how it was trained."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+from typing import Self
+
+from dani_model.data.corpus import Corpus
+from dani_model.inference.sampling import MOST_TOKENS
+from dani_model.networks.protocol import Network
+from dani_model.settings import Settings
+from dani_model.tokenizers.protocol import Tokenizer
+from dani_model.tokenizers.roles import Conversation, Role
+from dani_model.tokenizers.templates import Prompt, PromptToken, Template
+from dani_model.tokenizers.vocabulary import Vocabulary
+
+USUAL_CAP = 256  # tokens in a reply, where there are no training replies to go by
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class LanguageModel:
+    """A network with its tokenizer and chat template. The weights are read-only, so any thread may use one."""
+
+    network: Network
+    template: Template
+    continues: bool = False  # it goes on from what is typed, and does not answer
+    corpus: Corpus | None = None  # what it learnt from, if that is at hand
+
+    def __repr__(self) -> str:
+        return f"<Language model {self.name}: {self.network.size:,} weights>"
+
+    @property
+    def name(self) -> str:
+        return self.settings.model
+
+    @property
+    def epoch(self) -> float | None:
+        """How far its training had got, if that is known."""
+        return None
+
+    @property
+    def settings(self) -> Settings:
+        return self.network.settings
+
+    @property
+    def vocabulary(self) -> Vocabulary:
+        return self.network.vocabulary
+
+    @property
+    def tokenizer(self) -> Tokenizer:
+        return self.vocabulary.tokenizer
+
+    @cached_property
+    def nbytes(self) -> int:
+        return sum(weight.nbytes for weight in self.network.weights.values())
+
+    @property
+    def length_cap(self) -> int:
+        return _length_cap(self.corpus, self.tokenizer) if self.corpus else USUAL_CAP
+
+    def prompt(self, question: str, history: Conversation = ()) -> Prompt:
+        """What the network reads before it writes. Text to be continued is no part of that: it begins the reply."""
+        if self.continues:
+            opening = (PromptToken(token, token, True, Role.TEXT, control=True) for token in self.template.opening)
+            return Prompt(tuple(opening), dropped=len(history))
+        return self.template.prompt(self.vocabulary, history, question, self.settings.context)
+
+    def silencing(self, units: frozenset[int]) -> Self:
+        """A view of the same weights with those units held at zero."""
+        return self if units == self.network.silenced else replace(self, network=replace(self.network, silenced=units))
+
+
+@lru_cache(maxsize=4)
+def _length_cap(corpus: Corpus, tokenizer: Tokenizer) -> int:
+    """A quarter more than the longest replies in training, so that every one of them fits."""
+    longest = sorted({example.text for example in corpus.examples}, key=lambda text: (len(text), text))
+    most = max(len(tokenizer.split(text)) for text in longest[-2000:])
+    return min(MOST_TOKENS, most + most // 4 + 4)

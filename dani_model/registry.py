@@ -1,0 +1,44 @@
+"""The tables of networks and tokenizers. Each is imported on first use, so that `dani --help` needs no NumPy."""
+
+from dataclasses import dataclass
+from pkgutil import resolve_name
+from typing import Any
+
+from dani_model.messages import Note
+
+
+@dataclass(frozen=True)
+class NetworkEntry:
+    path: str  # "module:Class"
+    title: Note
+    about: Note  # one line, for choosing among them
+    settings: tuple[str, ...] = ()  # those of its own; a setting that no network claims belongs to all
+
+
+NETWORKS = {
+    "classic": NetworkEntry(
+        "dani_model.networks.classic:Classic",
+        Note("classic"),
+        Note("One hidden layer over the mean of the question's words. Trains in seconds."),
+        ("embedding", "window", "hidden"),
+    ),
+    "transformer": NetworkEntry(
+        "dani_model.networks.transformer:Transformer",
+        Note("transformer"),
+        Note("Reads word order and spelling, one message at a time. Best for a FAQ."),
+        ("layers", "width", "heads", "ngram", "pairs", "piece_dropout", "distractors"),
+    ),
+}
+
+TOKENIZERS = {
+    "words": "dani_model.tokenizers.words:Words",
+    "letters": "dani_model.tokenizers.words:Letters",
+}
+
+
+def network_class(name: str) -> Any:
+    return resolve_name(NETWORKS[name].path)
+
+
+def tokenizer_class(name: str) -> Any:
+    return resolve_name(TOKENIZERS[name])
