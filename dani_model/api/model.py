@@ -3,17 +3,15 @@
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from pathlib import Path
-from random import Random
 from typing import Any
 
+from dani_model.api.chatbot import Chatbot
 from dani_model.data.examples import Exchange
 from dani_model.data.readers import ReadOptions, read
 from dani_model.data.source import Source, require_one_kind
 from dani_model.evaluation import Report, report
 from dani_model.evaluation.comparison import SideEffects, side_effects
-from dani_model.explain.explanation import Explanation, explain
-from dani_model.inference.chat import Answer, answer
-from dani_model.inference.sampling import Sampling
+from dani_model.inference.model import LanguageModel
 from dani_model.messages import Note
 from dani_model.settings import check_choices
 from dani_model.storage.files import full_path, require_writable
@@ -25,28 +23,20 @@ from dani_model.training.trainer import Trainer, divergence, finish
 File = Path | str
 
 
-class Model:
+class Model(Chatbot):
     """A trained network. Nothing is written to disk until `save`."""
 
     def __init__(self, run: Run) -> None:
         self.run = run
 
-    def __repr__(self) -> str:
-        snapshot = self.run.snapshot
-        return f"<Dani {snapshot.settings.model}: {snapshot.network.size:,} weights, epoch {snapshot.epoch:.0f}>"
+    @property
+    def language_model(self) -> LanguageModel:
+        return self.run.snapshot
 
     @property
     def notes(self) -> tuple[Note, ...]:
         """What was skipped in reading the data, held out of training, or beyond a limit."""
         return self.run.snapshot.corpus.notes + self.run.snapshot.corpus.limits
-
-    def ask(self, question: str, *, neural_only: bool = False, seed: int | None = None, **sampling: Any) -> Answer:
-        """Greedily, unless `temperature`, `top_k` or `top_p` is given. `max_tokens` caps the length."""
-        return answer(self.run.snapshot, question, Sampling.chosen(**sampling), Random(seed), neural_only=neural_only)
-
-    def explain(self, question: str, token: int | None = None) -> Explanation:
-        """Token number `token`, from 1, of the network's reply."""
-        return explain(self.run.snapshot, question, token)
 
     def evaluate(self, test: File | None = None) -> Report:
         """On a file if one is given; else on the test split, or the validation split."""
@@ -56,6 +46,12 @@ class Model:
         require_one_kind(self.run.snapshot.corpus.train, reading.examples)
         card = report(self.run, reading.examples)
         return replace(card, notes=reading.notes + card.notes)
+
+    def train(self, epochs: int, watch: Callable[[Run], None] | None = None) -> None:
+        """That many more epochs. If they diverge, the model stays as it was."""
+        trainer = Trainer(self.run)
+        trainer.extend(check_choices({"epochs": epochs}).epochs)
+        self.run = _sound(finish(trainer, watch))
 
     def teach(self, question: str, answer: str) -> SideEffects:
         before, trainer = self.run.snapshot, Trainer(self.run)

@@ -1,14 +1,17 @@
 """What a report holds."""
 
 import math
-from dataclasses import dataclass, fields, is_dataclass
+from dataclasses import dataclass, field, fields, is_dataclass
 from typing import Any
 
 from dani_model.evaluation.calibration import Calibration
 from dani_model.evaluation.curve import CurveReading
 from dani_model.evaluation.figures import Figures
+from dani_model.inference.notebook import table
 from dani_model.messages import Note
 from dani_model.tokenizers.roles import Conversation
+
+QUOTED = ("loss", "next_token_accuracy", "exact_reply")
 
 
 @dataclass(frozen=True)
@@ -37,10 +40,10 @@ class SplitReport:
     seen_replies: float  # the share whose reply is
     calibration: Calibration | None  # None for the training split
     first_token_calibration: Calibration | None  # and for plain text
-    failures: tuple[Failure, ...]  # for the training split, only when nothing is held out
+    failures: tuple[Failure, ...] = field(repr=False)  # for the training split, only when nothing is held out
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Report:
     model: str
     step: int
@@ -62,17 +65,30 @@ class Report:
             return None
         return Note("Nothing is held out, so there is no fair score. Give a file of new examples with --test.")
 
+    def __repr__(self) -> str:
+        quoted = (f"{name} {value}" for name, value in zip(QUOTED, _quoted(self.headline), strict=True) if value)
+        return f"<Report on {self.headline.name}: {', '.join(quoted)}>" if self.headline else f"<Report: {self.reason}>"
+
+    def _repr_html_(self) -> str:
+        rows = ((name, split.exchanges, *_quoted(split)) for name, split in self.splits.items())
+        return table(str(self.reason or self.curve.meaning), ("split", "examples", *QUOTED), rows)
+
     def as_json(self) -> dict[str, Any]:
         headline = self.headline
         figures = headline.network if headline else Figures()
-        quoted = {name: getattr(figures, name) for name in ("loss", "next_token_accuracy", "exact_reply")}
+        quoted = {name: getattr(figures, name) for name in QUOTED}
         top = {name: estimate and estimate.value for name, estimate in quoted.items()}
         return {**_plain({"split": headline and headline.name, **top, "reason": self.reason}), **_plain(self)}
 
 
+def _quoted(split: SplitReport | None) -> list[str]:
+    estimates = (split and getattr(split.network, name) for name in QUOTED)
+    return [f"{estimate.value:.3f}" if estimate else "" for estimate in estimates]
+
+
 def _plain(value: Any) -> Any:
     if is_dataclass(value):
-        return {field.name: _plain(getattr(value, field.name)) for field in fields(value)}
+        return {each.name: _plain(getattr(value, each.name)) for each in fields(value)}
     if isinstance(value, dict):
         return {name: _plain(each) for name, each in value.items()}
     if isinstance(value, tuple):

@@ -48,6 +48,9 @@ class SideEffects:
     gained: list[Outcome]
     forgotten: list[Outcome]
 
+    def __repr__(self) -> str:
+        return f"<Of {self.checked} other replies, {len(self.gained)} gained and {len(self.forgotten)} forgotten>"
+
 
 def side_effects(before: Snapshot, after: Snapshot) -> SideEffects:
     corpus = after.corpus

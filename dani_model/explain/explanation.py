@@ -9,17 +9,36 @@ from dani_model.explain.removal import WordEffect, word_effects
 from dani_model.explain.sources import Influence, sources
 from dani_model.inference.generation import generate
 from dani_model.inference.model import LanguageModel
+from dani_model.inference.notebook import table
 from dani_model.messages import DaniError
 from dani_model.tokenizers.roles import Conversation
 from dani_model.training.snapshots import Snapshot
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Explanation:
     prediction: Prediction
     words: list[WordEffect]
     sources: list[Influence]
     provenance: Provenance | None  # like the sources, it needs the training data
+
+    def __repr__(self) -> str:
+        return f"<Explanation of {self.prediction!r}>"
+
+    def _repr_html_(self) -> str:
+        why = self.as_json()
+        units = sorted(why["units"], key=lambda unit: -abs(unit["contribution"]))
+        parts = (
+            (repr(self.prediction), why["candidates"], "text", "probability"),
+            ("The units that moved its logit most", units, "name", "contribution"),
+            ("The probability lost without each word", why["words"], "text", "effect"),
+            ("The training examples behind it", why["sources"], "answer", "influence"),
+        )
+        return "".join(
+            table(caption, (label, value), ((row[label], f"{row[value]:.3f}") for row in rows[:8]))
+            for caption, rows, label, value in parts
+            if rows
+        )
 
     def as_json(self) -> dict[str, Any]:
         prediction, trace = self.prediction, self.prediction.trace

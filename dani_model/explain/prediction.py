@@ -38,6 +38,9 @@ class Prediction:
     column: int  # of the token explained
     stand_in: bool  # the reply's token is one that this network cannot say, so its favourite is explained instead
 
+    def __repr__(self) -> str:
+        return f"token {self.index + 1}, {self.text!r}, with probability {self.probability:.3f}"
+
     @cached_property
     def probabilities(self) -> Floats:
         return softmax(self.trace.logits)

@@ -7,17 +7,18 @@ from random import Random
 from typing import Any
 
 from dani_model.data.corpus import Corpus
-from dani_model.data.examples import exchanges_in, question_of
+from dani_model.data.examples import Exchange, exchanges_in, question_of
 from dani_model.data.familiarity import Familiarity, assess
 from dani_model.data.resources import DATA
 from dani_model.inference.generation import Reply, generate
 from dani_model.inference.model import LanguageModel
+from dani_model.inference.notebook import table
 from dani_model.inference.sampling import GREEDY, Sampling
 from dani_model.tokenizers.roles import Conversation
 from dani_model.tokenizers.words import question_key
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Answer:
     reply: Reply  # what the network said, or would have said
     catalog: str | None
@@ -34,6 +35,18 @@ class Answer:
     @property
     def familiar(self) -> bool:
         return self.catalog is not None or self.familiarity.familiar
+
+    @property
+    def conversation(self) -> Conversation:
+        """The history of the next question."""
+        return Exchange(self.reply.question, self.text, self.reply.history).conversation
+
+    def __repr__(self) -> str:
+        return f"<Answer from the {self.source}: {self.text[:300]!r}>"
+
+    def _repr_html_(self) -> str:
+        rows = ((each["text"] or "∎", f"{each['probability']:.1%}") for each in self.as_json()["tokens"])
+        return table(f"{self.text} ({self.source})", ("token", "probability"), rows)
 
     def as_json(self) -> dict[str, Any]:
         tokens = self.reply.tokens if self.catalog is None else ()

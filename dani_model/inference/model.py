@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
-from typing import Self
+from typing import NamedTuple, Self
 
 from dani_model.data.corpus import Corpus
 from dani_model.inference.sampling import MOST_TOKENS
@@ -14,6 +14,11 @@ from dani_model.tokenizers.templates import Prompt, PromptToken, Template
 from dani_model.tokenizers.vocabulary import Vocabulary
 
 USUAL_CAP = 256  # tokens in a reply, where there are no training replies to go by
+
+
+class Piece(NamedTuple):
+    text: str
+    id: int
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -56,6 +61,11 @@ class LanguageModel:
     @property
     def length_cap(self) -> int:
         return _length_cap(self.corpus, self.tokenizer) if self.corpus else USUAL_CAP
+
+    def tokenize(self, text: str) -> list[Piece]:
+        """How it cuts a text that it writes. A token that the vocabulary lacks has the id of "<unknown>"."""
+        tokens = self.tokenizer.split(text)
+        return list(map(Piece, map(self.tokenizer.spell, tokens), self.vocabulary.ids_of(tokens)))
 
     def prompt(self, question: str, history: Conversation = ()) -> Prompt:
         """What the network reads before it writes. Text to be continued is no part of that: it begins the reply."""

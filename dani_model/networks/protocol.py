@@ -9,10 +9,12 @@ import numpy as np
 
 from dani_model.arrays import Floats, Ints, Ragged
 from dani_model.data.sequences import Batch
+from dani_model.messages import DaniError
 from dani_model.networks.layers import Gradients, Weights
 from dani_model.networks.presets import Shape
 from dani_model.networks.trace import Trace
 from dani_model.settings import Choices, Settings
+from dani_model.text import clean
 from dani_model.tokenizers.templates import RoleTokens, TrainingTemplate
 from dani_model.tokenizers.vocabulary import UNKNOWN, Vocabulary
 
@@ -100,6 +102,14 @@ class Network(ABC):
     def decoder(self, batch: Batch) -> Decoder:
         """For the batch's prompts; its targets are not read."""
         return _Rereader(self, batch)
+
+    def unit_named(self, name: str) -> int:
+        if name not in self.units:
+            names = ", ".join(self.units[:3])
+            raise DaniError(
+                "This network has no unit called {unit}. It has {names}…", unit=clean(name)[:40], names=names
+            )
+        return self.units.index(name)
 
     @property
     def heads(self) -> tuple[int, ...]:

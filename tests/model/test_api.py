@@ -57,3 +57,19 @@ def test_saving_replaces_a_file_only_when_asked_and_never_the_data(pets_file, tm
 def test_a_mistake_is_a_dani_error(data, settings):
     with pytest.raises(dani.DaniError):
         dani.train(data, **settings)
+
+
+def test_results_print_briefly_and_keep_a_users_text_as_text_in_a_notebook():
+    model = dani.train([("<b>hola</b>", "<script> $1 y $2"), *PETS], **QUICK["classic"])
+    results = model, model.ask("<b>hola</b>"), model.explain("<b>hola</b>"), model.evaluate()
+    assert all(len(repr(each)) < 200 for each in (*results, model.run, results[1].reply, model.teach("a", "b")))
+    pages = [each._repr_html_() for each in results]
+    assert all("<table" in page and "<script>" not in page for page in pages) and "&lt;script&gt;" in pages[1]
+
+
+def test_silencing_every_unit_leaves_only_the_bias(classic_run):
+    model = dani.Model(classic_run)
+    why = model.explain(PETS[0].question, silence=model.units).as_json()
+    assert why["logit"] == pytest.approx(why["bias"]) and model.ask(PETS[0].question).text == PETS[0].answer
+    with pytest.raises(dani.DaniError, match="no unit called L9"):
+        model.ask("hola", silence="L9")

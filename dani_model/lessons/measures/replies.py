@@ -9,7 +9,6 @@ from dani_model.inference.chat import answer
 from dani_model.inference.generation import branch, generate
 from dani_model.inference.sampling import GREEDY
 from dani_model.lessons.measures.registry import measure
-from dani_model.lessons.measures.scores import unit_named
 from dani_model.messages import DaniError
 from dani_model.training.run import Run
 
@@ -80,5 +79,5 @@ def reply_accuracy(run: Run, split: str = "validation") -> float:
 
 @measure("share")
 def silenced_accuracy(run: Run, unit: str, split: str = "validation") -> float:
-    silenced = run.snapshot.silencing(frozenset({unit_named(run, unit)}))
+    silenced = run.snapshot.silencing(frozenset({run.snapshot.network.unit_named(unit)}))
     return reply_accuracy(replace(run, snapshot=silenced), split)

@@ -70,12 +70,6 @@ def contributions(run: Run, question: str, token: int) -> float:
     return float(prediction_of(run, question, token).contributions.sum())
 
 
-def unit_named(run: Run, unit: str) -> int:
-    if unit not in run.snapshot.network.units:
-        raise DaniError("This network has no unit called {unit}. The inspector lists them.", unit=unit[:40])
-    return run.snapshot.network.units.index(unit)
-
-
 @measure("text")
 def strongest_unit(run: Run, question: str, token: int) -> str:
     return run.snapshot.network.units[int(np.abs(prediction_of(run, question, token).contributions).argmax())]
@@ -83,12 +77,12 @@ def strongest_unit(run: Run, question: str, token: int) -> str:
 
 @measure("number")
 def contribution(run: Run, question: str, token: int, unit: str = "") -> float:
-    chosen = unit_named(run, unit or strongest_unit(run, question, token))
+    chosen = run.snapshot.network.unit_named(unit or strongest_unit(run, question, token))
     return float(prediction_of(run, question, token).contributions[chosen])
 
 
 def _silenced(run: Run, question: str, token: int, unit: str) -> Prediction:
-    silenced = frozenset({unit_named(run, unit or strongest_unit(run, question, token))})
+    silenced = frozenset({run.snapshot.network.unit_named(unit or strongest_unit(run, question, token))})
     return predict(run.snapshot, replace(generate(run.snapshot, question), silenced=silenced), token - 1)
 
 
