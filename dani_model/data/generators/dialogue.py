@@ -9,10 +9,10 @@ Slots = dict[str, str]
 
 
 class Dialogue:
-    def __init__(self, draws: Draws, split: str) -> None:
+    def __init__(self, draws: Draws, split: str, *, tidy: bool = False) -> None:
         self.draws = draws
         self.split = split
-        self.habits = habits.Habits.drawn(draws)
+        self.habits = habits.Habits() if tidy else habits.Habits.drawn(draws)
         self.turns: list[tuple[str, str]] = []
         self.told: dict[str, Slots] = {}  # what the user has said of themselves
         self.topic: Topic | None = None  # what a follow-up would refer to
@@ -28,7 +28,10 @@ class Dialogue:
         return self.habits.spelt(name)
 
     def say(self, wording: str, reply: str, slots: Slots | None = None, *, fillers: float = 0.3) -> None:
-        """The user types the wording in their own way, and gets the reply."""
+        self.add(self.typed(wording, slots, fillers=fillers), reply)
+
+    def typed(self, wording: str, slots: Slots | None, *, fillers: float) -> str:
+        """The wording in this user's own way, with an opener in the share `fillers` of messages."""
         draws, around = self.draws, parts("conversations/habits")
         asks = wording.endswith("?")
         if draws.chance(fillers):
@@ -40,12 +43,12 @@ class Dialogue:
             wording = f"{wording[:-1]}, {closer}?" if asks else f"{wording.rstrip('.')}, {closer}"
         if self.habits.chat_spelling:
             wording = habits.in_chat_spelling(wording)
-        if self.split == "train" and draws.chance(0.05):
+        if draws.chance(self.habits.slips):
             wording = habits.misspelt(draws, wording)
         question = contracted(wording.format_map(slots)) if slots else wording
         if question[-1].isalnum() and draws.chance(0.1 if self.habits.dropped_marks else 0.4):
             question += draws.pick("....!")
-        self.add(self.habits.typed(question), reply)
+        return self.habits.typed(question)
 
     def add(self, question: str, reply: str) -> None:
         self.turns.append((question, reply))

@@ -11,20 +11,21 @@ _WORD = re.compile(r"\w+")
 
 
 class Habits(NamedTuple):
-    """One person's, kept for a whole conversation."""
+    """One person's, kept for a whole conversation. By default, those of somebody who writes with care."""
 
-    capital_first: bool
-    capital_names: bool
-    accents: bool
-    dropped_marks: str
-    chat_spelling: bool
+    capital_first: bool = True
+    capital_names: bool = True
+    accents: bool = True
+    dropped_marks: str = ""
+    chat_spelling: bool = False
+    slips: float = 0.0  # the share of messages with a misspelt word
 
     @classmethod
     def drawn(cls, draws: Draws) -> Self:
         if draws.chance(0.25):
-            return cls(True, True, True, "", False)
+            return cls()
         marks = draws.pick(("", "", "¿¡", "¿¡,", "¿¡?!", "¿¡?!,", "¿¡?!,"))
-        return cls(draws.chance(0.25), draws.chance(0.5), draws.chance(0.5), marks, draws.chance(0.12))
+        return cls(draws.chance(0.25), draws.chance(0.5), draws.chance(0.5), marks, draws.chance(0.12), 0.07)
 
     def spelt(self, text: str) -> str:
         if not self.accents and not text.isascii():
@@ -35,7 +36,7 @@ class Habits(NamedTuple):
     def typed(self, text: str) -> str:
         for mark in self.dropped_marks:
             text = text.replace(mark, "")
-        text = self.spelt(text if self.capital_names else text.lower())
+        text = self.spelt(text if self.capital_names else text.lower()).strip()
         return capitalised(text) if self.capital_first else text
 
 
@@ -57,7 +58,7 @@ def misspelt(draws: Draws, wording: str) -> str:
         return wording
     place = draws.pick(places)
     old = words[place]
-    at = draws.between(1, len(old) - 2)
+    at = draws.between(2 if old[0] in "¿¡" else 1, len(old) - 2)
     meant, typed = draws.pick(parts("conversations/habits")["sound_alike"])
     lost, doubled = old[:at] + old[at + 1 :], old[: at + 1] + old[at:]
     swapped = old[:at] + old[at + 1] + old[at] + old[at + 2 :]

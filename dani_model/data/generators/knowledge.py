@@ -12,6 +12,8 @@ from dani_model.data.resources import DATA
 from dani_model.text import fold
 from dani_model.tokenizers.words import question_key
 
+_CONTRACTION = re.compile(r"\b(de|a) el ")
+
 
 class Topic(NamedTuple):
     kind: str  # "animals"
@@ -64,7 +66,7 @@ def follow_up_splits() -> dict[Topic, str]:
 
 
 def contracted(text: str) -> str:
-    return text.replace("de el ", "del ").replace(" a el ", " al ")
+    return _CONTRACTION.sub(lambda found: "del " if found[1] == "de" else "al ", text) if " el " in text else text
 
 
 @cache

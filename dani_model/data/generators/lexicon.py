@@ -4,11 +4,15 @@ import re
 from functools import cache
 
 from dani_model.data.generators.draws import Draws, split_of
-from dani_model.data.generators.wordings import listed, parts
+from dani_model.data.generators.wordings import listed, parts, text_of
 from dani_model.data.resources import DATA
 from dani_model.text import fold
 
 _WORD = re.compile(r"[^\W\d_]{3,}")
+_WORDINGS = (
+    *("conversations/personal", "conversations/questions", "conversations/habits"),
+    *("stages/assistant", "stages/lands", "stages/stories"),
+)
 
 
 def name(draws: Draws, split: str) -> str:
@@ -61,16 +65,9 @@ def _held_out() -> dict[str, str]:
 
 @cache
 def _used_elsewhere() -> list[str]:
-    """The words of the bundled training split, and of the wordings that conversations are made of."""
-    tables = [parts(f"conversations/{file}") for file in ("personal", "questions", "habits")]
-    text = (DATA / "corpus/train.jsonl").read_text(encoding="utf-8") + "".join(map(_text_in, tables))
+    """The words of the bundled training split, and of the wordings that all else is made of."""
+    text = (DATA / "corpus/train.jsonl").read_text(encoding="utf-8") + text_of(list(map(parts, _WORDINGS)))
     return list(dict.fromkeys(_WORD.findall(text.lower())))
-
-
-def _text_in(value: object) -> str:
-    if isinstance(value, dict):
-        value = list(value.values())
-    return " ".join(map(_text_in, value)) if isinstance(value, list) else f"{value} "
 
 
 @cache

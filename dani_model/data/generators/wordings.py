@@ -16,6 +16,13 @@ def parts(name: str) -> dict[str, Any]:
     return tomllib.loads((DATA / f"{name}.toml").read_text(encoding="utf-8"))
 
 
+def text_of(value: object) -> str:
+    """All the text in a table of parts."""
+    if isinstance(value, dict):
+        value = list(value.values())
+    return " ".join(map(text_of, value)) if isinstance(value, list) else str(value)
+
+
 @cache
 def listed(text: str) -> list[str]:
     """The items of a list written with commas between them."""
