@@ -27,6 +27,19 @@ def tell(dialogue: Dialogue, *facts: str) -> None:
     dialogue.say(wording, _acknowledgement(dialogue, facts), slots, fillers=0.25)
 
 
+def name_the_pet(dialogue: Dialogue) -> None:
+    """Straight after saying what it is."""
+    slots = _note(dialogue, "pet_name", dialogue.told["pet"])
+    dialogue.say(dialogue.wording(_table("pet_name")["go_on"]), _acknowledgement(dialogue, ("pet_name",)), slots)
+
+
+def dislike(dialogue: Dialogue) -> None:
+    """Worded like a liking, but not to be recalled as one."""
+    table, slots = _table("likes"), _values(dialogue, "likes", None)
+    if slots["likes"] != dialogue.told.get("likes", {}).get("likes"):
+        dialogue.say(dialogue.wording(table["dislike"]), table["dislike_reply"].format_map(slots), slots)
+
+
 def correct(dialogue: Dialogue, fact: str) -> None:
     old = dialogue.told[fact]
     slots = _note(dialogue, fact, old) | {"old": old[fact]}
@@ -34,7 +47,7 @@ def correct(dialogue: Dialogue, fact: str) -> None:
         wording = dialogue.wording(_table(fact)["correct"])
     else:
         wording = dialogue.wording(_table(fact)["tell"])
-    if dialogue.draws.chance(0.75):
+    if not wording.partition(" ")[0].endswith(",") and dialogue.draws.chance(0.75):
         wording = f"{dialogue.wording(_table('replies')['second_thoughts'])} {wording}"
     dialogue.say(wording, _acknowledgement(dialogue, (fact,)), slots, fillers=0.05)
 

@@ -101,6 +101,10 @@ def _follow_up(dialogue: Dialogue) -> None:
     _other_talk(dialogue, (0, 0, 0, 1))
     questions.ask_fact(dialogue, questions.neighbour(dialogue, chain[-1], None))
     for topic in reversed(chain):
+        if draws.chance(0.08):  # a word of thanks, say, does not change the subject
+            in_hand = dialogue.topic
+            questions.small_talk(dialogue)
+            dialogue.topic = in_hand
         questions.follow_up(dialogue, topic)
     if training and draws.chance(0.1):
         questions.follow_up(dialogue, questions.unknown_topic(dialogue, chain[0]))
@@ -147,6 +151,10 @@ def _long(dialogue: Dialogue) -> None:
 def _tell(dialogue: Dialogue, fact: str) -> None:
     """Now and then with something else in the same message. A name mostly comes first."""
     draws = dialogue.draws
+    if fact == "pet_name" and draws.chance(0.2):
+        personal.tell(dialogue, "pet")
+        personal.name_the_pet(dialogue)
+        return
     told = [fact, *(_another(dialogue, fact) for _ in range(draws.pick((0,) * 11 + (1,) * 4 + (2,))))]
     personal.tell(dialogue, *sorted(draws.shuffled(told), key=lambda each: each != "name" or draws.chance(0.15)))
 
@@ -168,6 +176,8 @@ def _other_talk(dialogue: Dialogue, lengths: tuple[int, ...], but: str = "") -> 
             personal.tell(dialogue, _another(dialogue, but))
         elif draws.chance(0.08):
             personal.ask(dialogue, _another(dialogue, but))
+        elif draws.chance(0.04):
+            personal.dislike(dialogue)
         elif draws.chance(0.2):
             questions.ask_fact(dialogue, draws.pick(_topics(None)))
         else:
