@@ -28,11 +28,18 @@ NETWORKS = {
         Note("Reads word order and spelling, one message at a time. Best for a FAQ."),
         ("layers", "width", "heads", "ngram", "pairs", "piece_dropout", "distractors"),
     ),
+    "gpt": NetworkEntry(
+        "dani_model.networks.gpt:GPT",
+        Note("GPT"),
+        Note("Follows a whole conversation, as a real assistant does. Trains in about two minutes."),
+        ("layers", "width", "heads", "conversations"),
+    ),
 }
 
 TOKENIZERS = {
     "words": "dani_model.tokenizers.words:Words",
     "letters": "dani_model.tokenizers.words:Letters",
+    "bpe": "dani_model.tokenizers.bpe:BytePairs",
 }
 
 

@@ -19,6 +19,11 @@ def clean(text: str) -> str:
     return " ".join(unicodedata.normalize("NFC", text).split())
 
 
+def harmless(text: str) -> str:
+    """For what a network wrote byte by byte: it keeps its spaces and lines, and � marks what a terminal would obey."""
+    return text if text.isprintable() else re.sub(r"[^\S \t\n]", " ", _INVISIBLE.sub("�", text))
+
+
 def has_controls(text: str) -> bool:
     return not text.isprintable() and bool(_INVISIBLE.search(text) or re.search(r"[^\S ]", text))
 

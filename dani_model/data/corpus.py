@@ -9,6 +9,7 @@ from dani_model.messages import DaniError, Note
 from dani_model.tokenizers.words import question_key
 
 SPLITS = ("train", "validation", "test")
+GENERATED = "conversations"  # the origin of an exchange in the bundled conversations
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -34,6 +35,11 @@ class Corpus:
     def is_text(self) -> bool:
         """It has only documents, so a model of it continues what the user types."""
         return not any(isinstance(example, Exchange) for example in self.train)
+
+    @cached_property
+    def generated(self) -> bool:
+        """It is the bundled conversations, and not the plain exchanges that they grew from."""
+        return self.bundled and any(each.origin == GENERATED for each in self.train[:1])
 
     @property
     def is_small_faq(self) -> bool:

@@ -95,7 +95,11 @@ def _catalog() -> dict[str, str]:
 def suggestions(corpus: Corpus) -> list[str]:
     """Things worth typing: for a user's own data, some of its questions, or the beginnings of its text."""
     if corpus.bundled:
-        return (DATA / "suggestions.txt").read_text(encoding="utf-8").splitlines()
+        return (
+            (DATA / ("conversations" if corpus.generated else "") / "suggestions.txt")
+            .read_text(encoding="utf-8")
+            .splitlines()
+        )
     sample = corpus.train[:: -(-len(corpus.train) // 12)]
     if corpus.is_text:
         return [" ".join(each.text.split()[:3]) if " " in each.text else each.text[:2] for each in sample]

@@ -13,7 +13,7 @@ from dani_model.data.sequences import Batch
 from dani_model.inference.model import LanguageModel
 from dani_model.inference.sampling import GREEDY, MOST_TOKENS, Sampling
 from dani_model.networks.layers import softmax
-from dani_model.text import clean
+from dani_model.text import clean, harmless
 from dani_model.tokenizers.roles import Conversation
 from dani_model.tokenizers.templates import Prompt, PromptToken
 from dani_model.tokenizers.vocabulary import UNKNOWN
@@ -123,7 +123,7 @@ def generate(
 
     spaces = tokenizer.spaces("" if each.end else each.token for each in written)
     tokens = tuple(replace(each, spaced=True) if space else each for each, space in zip(written, spaces, strict=True))
-    text = tokenizer.join([each.token for each in written if not each.end])
+    text = harmless(tokenizer.join([each.token for each in written if not each.end]))
     return Reply(
         question, history, prompt, tokens, text, sampling, model.name, model.epoch, silenced, weakref.ref(model)
     )
@@ -169,7 +169,7 @@ def greedy_replies(model: LanguageModel, exchanges: Sequence[Exchange]) -> list[
                 decoder.keep(going)
             for row, id_ in zip(rows.tolist(), ids.tolist(), strict=True):
                 replies[row].append(vocabulary.tokens[id_])
-    return [model.tokenizer.join(tokens) for tokens in replies]
+    return [harmless(model.tokenizer.join(tokens)) for tokens in replies]
 
 
 def context_of(model: LanguageModel, reply: Reply, index: int) -> Batch:

@@ -15,6 +15,9 @@ class Shape:
     reply_tokens: int
     longest_question: int
     vocabulary: int
+    sequences: int  # conversations, or exchanges and documents that stand alone
+    longest_sequence: int
+    generated: bool  # the bundled conversations
     sameness: float  # the chance that two reply tokens picked at random are the same
 
     @property

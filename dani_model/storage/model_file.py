@@ -59,6 +59,7 @@ def save_run(run: Run, path: Path, *, replace: bool = True) -> None:
         newest=_moment(newest),
         timeline=[_moment(snapshot) for snapshot in run.timeline],
         validation=run.history.validation,
+        skills=dict(run.history.skills),
         seconds=run.seconds,
         tokenizer=newest.tokenizer.state(),
     )
@@ -145,7 +146,8 @@ def load_run(path: Path, *, whole: bool = True) -> Run:
         fields.require(len({moment.step for moment in moments}) == len(moments) <= TIMELINE_MOMENTS)
         timeline = tuple(map(snapshot, moments))
         memory = _optimizer_memory(archive, newest) if whole and archive.names("optimizer") else {}
-        history = History(archive.array("losses", (-1,)), stored.validation)
+        fields.require(all(len(shares) == len(stored.validation) for shares in stored.skills.values()))
+        history = History(archive.array("losses", (-1,)), stored.validation, stored.skills)
         return Run(newest, about.choices, about.source, history, timeline, memory, stored.seconds, about.diverged)
 
 

@@ -100,4 +100,5 @@ class StoredRun(Struct):
     timeline: list[StoredMoment]
     validation: tuple[tuple[Count, float], ...]
     seconds: float
+    skills: dict[str, tuple[Annotated[float, Meta(ge=0, le=1)], ...]] = {}
     tokenizer: tuple[str, ...] = ()  # its state

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
+from dani_model.data.conversations import suited
 from dani_model.data.corpus import Corpus
 from dani_model.data.encoding import lay_out, tokenize
 from dani_model.data.examples import Example, Exchange
@@ -13,7 +14,7 @@ from dani_model.messages import Note
 from dani_model.networks.presets import Shape
 from dani_model.networks.protocol import Network
 from dani_model.registry import network_class, tokenizer_class
-from dani_model.settings import Choices, Settings, check_choices
+from dani_model.settings import Choices, Settings, check_choices, uses
 from dani_model.tokenizers.protocol import Tokenizer
 from dani_model.tokenizers.templates import TrainingTemplate
 from dani_model.tokenizers.vocabulary import CONTROL_TOKENS, END, Tokenized, Vocabulary
@@ -40,10 +41,12 @@ def prepare(corpus: Corpus, choices: Choices) -> tuple[Corpus, Vocabulary, Setti
     """The vocabulary comes from training data only. What it or the context leaves out is noted in the corpus."""
     kind: type[Network] = network_class(check_choices(choices).model)
     asked, template = Settings(**{**kind.tokenizing, **choices}), kind.template
+    corpus = suited(corpus, asked.conversations if uses(asked.model, "conversations") else 0)
     tokenizer: Tokenizer = tokenizer_class(asked.tokens).fit(_texts(corpus.train), asked.vocabulary)
     train = _tokenized(template, tokenizer, corpus.train)
     vocabulary, left_out = template.first_vocabulary(tokenizer).extended(train, asked.vocabulary)
     said = Counter(token for example in train for token in (*example.target, CONTROL_TOKENS[END]))
+    lengths = _sequence_lengths(corpus.train, train)
     shape = Shape(
         exchanges=len(train),
         distinct_replies=len({example.text for example in corpus.train}),
@@ -51,6 +54,9 @@ def prepare(corpus: Corpus, choices: Choices) -> tuple[Corpus, Vocabulary, Setti
         reply_tokens=said.total(),
         longest_question=max(len(example.question) for example in train),
         vocabulary=len(vocabulary),
+        sequences=len(lengths),
+        longest_sequence=max(lengths),
+        generated=corpus.generated,
         sameness=sum(count * count for count in said.values()) / said.total() ** 2,
     )
     context = min(4096, max(128, shape.longest_question))
@@ -79,6 +85,18 @@ def with_taught(vocabulary: Vocabulary, template: TrainingTemplate, corpus: Corp
         if unsayable or any(token not in known for token in exchange.question):
             vocabulary, _ = vocabulary.extended([exchange])
     return vocabulary
+
+
+def _sequence_lengths(examples: Sequence[Example], tokenized: Sequence[Tokenized]) -> list[int]:
+    """Of each conversation, in tokens. Turns that are not the exchanges before count for a token every two letters."""
+    lengths: list[int] = []
+    for previous, example, (question, target) in zip((None, *examples), examples, tokenized, strict=False):
+        if not isinstance(example, Exchange):
+            lengths.append(0)
+        elif not example.follows(previous):
+            lengths.append(sum(len(turn.text) for turn in example.history) // 2)
+        lengths[-1] += len(question) + len(target) + 1
+    return lengths
 
 
 def _texts(examples: Sequence[Example]) -> Iterator[str]:

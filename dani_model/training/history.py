@@ -1,5 +1,6 @@
 """The loss curve of a run."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -11,6 +12,8 @@ from dani_model.arrays import Floats
 class History:
     train: Floats = field(default_factory=lambda: np.zeros(0, np.float32))  # the loss of each step's batch
     validation: tuple[tuple[int, float], ...] = ()  # (steps taken, loss)
+    # By skill, the share of its held-out replies that were right in every token: one for each point of `validation`.
+    skills: Mapping[str, tuple[float, ...]] = field(default_factory=dict)
 
     @property
     def train_loss(self) -> float | None:
@@ -28,7 +31,7 @@ class Recorder:
 
     def __init__(self, history: History) -> None:
         self._losses, self._count = history.train, len(history.train)
-        self._validation = history.validation
+        self._validation, self._skills = history.validation, history.skills
 
     def add_step(self, loss: float) -> None:
         if self._count == len(self._losses):
@@ -36,8 +39,10 @@ class Recorder:
         self._losses[self._count] = loss
         self._count += 1
 
-    def add_validation(self, step: int, loss: float) -> None:
-        self._validation = (*(point for point in self._validation if point[0] < step), (step, loss))
+    def add_validation(self, step: int, loss: float, skills: Mapping[str, float]) -> None:
+        earlier = [point for point in self._validation if point[0] < step]
+        self._validation = (*earlier, (step, loss))
+        self._skills = {name: (*self._skills.get(name, ())[: len(earlier)], share) for name, share in skills.items()}
 
     def history(self) -> History:
-        return History(self._losses[: self._count], self._validation)
+        return History(self._losses[: self._count], self._validation, self._skills)

@@ -7,7 +7,6 @@ import numpy as np
 
 from dani_model.arrays import Floats, Ints
 from dani_model.networks.layers import Weights
-from dani_model.networks.loss import loss_and_gradients
 from dani_model.networks.protocol import overlay
 from dani_model.training.batches import epoch_batches
 from dani_model.training.drill import Drill
@@ -16,6 +15,7 @@ from dani_model.training.machine import keep_freed_memory, one_thread
 from dani_model.training.optimizers import create_optimizer
 from dani_model.training.plan import Draw, Stage, generator
 from dani_model.training.run import new_run
+from dani_model.training.shards import sharded_gradients
 from dani_model.training.snapshots import Snapshot
 
 
@@ -50,11 +50,10 @@ class Learner:
         rng = generator(settings, Draw.DROPOUT, self.step)
         rows = self.drill.rows(settings, rng) if self.drill else self._rows(stage)
         batch = self._examples.take(rows)
-        importance = self._importance[rows].repeat(batch.targets.lengths)
-        loss, gradients = loss_and_gradients(self.network, batch, importance, None if self.drill else rng)
+        loss, gradients = sharded_gradients(self.network, batch, self._importance[rows], None if self.drill else rng)
         self.optimizer.update(self.network.weights, gradients, stage.rate(settings, self.step), self.step + 1)
         self.step += 1
-        self.tokens += len(importance)
+        self.tokens += len(batch.targets.ids)
         return loss
 
     def _rows(self, stage: Stage) -> Ints:

@@ -1,12 +1,14 @@
 """From gradients to changes in the weights."""
 
+from collections.abc import Callable
 from typing import Protocol
 
 import numpy as np
 
 from dani_model.arrays import Floats
-from dani_model.networks.layers import Gradients, Rows, Weights
+from dani_model.networks.layers import Gradients, Rows, Weights, dense
 from dani_model.settings import Settings
+from dani_model.training.threads import side_by_side
 
 
 class Optimizer(Protocol):
@@ -74,5 +76,56 @@ class AdamW:
         weight -= change
 
 
+class Muon:
+    """Moves each matrix in the layers along its momentum, made orthogonal so that rare directions count as much as
+    common ones. Tables, gains and biases are no maps between two spaces, and are left to AdamW.
+    """
+
+    MOMENTUM, ADAMW_PACE = 0.95, 0.5
+
+    def __init__(self, weights: Weights, decay: float) -> None:
+        matrices = [name for name, weight in weights.items() if name.startswith("layer") and weight.ndim == 2]
+        self._rest = AdamW({name: weight for name, weight in weights.items() if name not in matrices}, decay)
+        self.memory = self._rest.memory | {f"{name}.sum": np.zeros_like(weights[name]) for name in matrices}
+        self._decay = decay
+        self._alike: dict[tuple[int, ...], list[str]] = {}  # matrices of one size are made orthogonal together
+        for name in matrices:
+            self._alike.setdefault(_wide(weights[name]).shape, []).append(name)
+
+    def update(self, weights: Weights, gradients: Gradients, rate: float, step: int) -> None:
+        def move(names: list[str]) -> None:
+            directions = []
+            for name in names:
+                sums, gradient = self.memory[f"{name}.sum"], dense(gradients[name], weights[name])
+                sums *= self.MOMENTUM
+                sums += gradient
+                directions.append(_wide(gradient + self.MOMENTUM * sums))  # Nesterov's look ahead
+            for name, direction in zip(names, orthogonalised(np.stack(directions)), strict=True):
+                inputs, outputs = weights[name].shape
+                weight = _wide(weights[name])
+                weight *= 1 - rate * self._decay
+                weight -= rate * max(1, outputs / inputs) ** 0.5 * direction
+
+        rest = {name: gradient for name, gradient in gradients.items() if f"{name}.squares" in self.memory}
+        self._rest.update(weights, rest, self.ADAMW_PACE * rate, step)
+        side_by_side(move, list(self._alike.values()))
+
+
+def orthogonalised(x: Floats) -> Floats:
+    """(M, A, B) with A ≤ B: each matrix with its singular values brought close to 1, by Newton-Schulz iteration."""
+    x /= np.sqrt(np.einsum("mab,mab->m", x, x))[:, None, None] + 1e-12
+    for _ in range(5):
+        gram = x @ x.mT.copy()
+        x = 3.4445 * x + (-4.7750 * gram + 2.0315 * (gram @ gram)) @ x
+    return x
+
+
+def _wide(matrix: Floats) -> Floats:
+    return matrix.T if matrix.shape[0] > matrix.shape[1] else matrix
+
+
+OPTIMIZERS: dict[str, Callable[[Weights, float], Optimizer]] = {"sgd": GradientDescent, "adamw": AdamW, "muon": Muon}
+
+
 def create_optimizer(settings: Settings, weights: Weights) -> Optimizer:
-    return (AdamW if settings.optimizer == "adamw" else GradientDescent)(weights, settings.weight_decay)
+    return OPTIMIZERS[settings.optimizer](weights, settings.weight_decay)

@@ -9,19 +9,16 @@ from itertools import takewhile
 import numpy as np
 
 from dani_model.data.examples import Exchange
-from dani_model.data.sequences import Batch
 from dani_model.messages import DaniError
-from dani_model.networks.loss import teacher_force
 from dani_model.training.batches import steps_per_epoch
 from dani_model.training.drill import MOST_ATTEMPTS, drill_schedule, unlearnt
-from dani_model.training.examples import encode
 from dani_model.training.history import Recorder
 from dani_model.training.learner import Learner
 from dani_model.training.run import Run
 from dani_model.training.snapshots import Snapshot, thin
+from dani_model.training.watch import Watch
 
 RUNAWAY_LOSS = 60.0  # a blind guess among a million tokens would lose 14
-WATCHED_TOKENS = 6000  # how much of the validation split each point of its curve measures
 
 
 class Trainer:
@@ -33,7 +30,7 @@ class Trainer:
         self._recorder = Recorder(run.history)
         self._timeline = run.timeline
         self._sound = self._newest = run.snapshot  # the last that passed a check, and the last that was frozen
-        self._watched: tuple[object, Batch, bool] | None = None
+        self._watch: Watch | None = None
         self._seconds, self._diverged = run.seconds, run.diverged
         if run.snapshot.step == 0 and not run.timeline:
             self._check()
@@ -135,10 +132,11 @@ class Trainer:
     def _check(self) -> None:
         """Measures the validation loss, and keeps this moment if the weights are still sound."""
         snapshot = self._learner.snapshot()
-        batch, held_out = self._watched_batch(snapshot)
-        loss = teacher_force(snapshot.network, batch).loss
-        if held_out and math.isfinite(loss):
-            self._recorder.add_validation(snapshot.step, loss)
+        if self._watch is None or self._watch.corpus is not snapshot.corpus:
+            self._watch = Watch(snapshot.corpus, snapshot.network)
+        loss, skills = self._watch.measure(snapshot.network)
+        if self._watch.held_out and math.isfinite(loss):
+            self._recorder.add_validation(snapshot.step, loss, skills)
         history = self._recorder.history()
         worse_than_noise = self.done and len(history.train) > 20 and (history.train_loss or 0) > 1.2 * history.train[0]
         if not loss < RUNAWAY_LOSS or worse_than_noise:
@@ -148,14 +146,6 @@ class Trainer:
             self._timeline = thin((*self._timeline, snapshot))
             if self.done:
                 self._insist(snapshot)
-
-    def _watched_batch(self, snapshot: Snapshot) -> tuple[Batch, bool]:
-        """An even sample of the validation split; without one, a few training rows, to watch for divergence alone."""
-        if self._watched is None or self._watched[0] is not snapshot.corpus:
-            validation = snapshot.corpus.split("validation")
-            batch = encode(validation or snapshot.corpus.train[:4], snapshot.network)
-            self._watched = snapshot.corpus, batch.take(batch.spread(WATCHED_TOKENS)), bool(validation)
-        return self._watched[1:]
 
 
 def divergence(snapshot: Snapshot) -> DaniError:

@@ -5,13 +5,13 @@ Each `prepare` turns a batch into tensors. The benchmark does that beforehand, o
 
 import numpy as np
 import torch
-from torch.nn import functional
-
-from dani_model.networks.classic import EMPTY, windows_before
 from dani_model.networks.transformer.attention import turns
 from dani_model.networks.transformer.embedding import GIST_SIZE, PIECE_GAIN, PLACES, reply_position
 from dani_model.networks.transformer.spelling import pieces, preceding
 from dani_model.networks.transformer.stack import weight_name
+from torch.nn import functional
+
+from dani_model.networks.classic import EMPTY, windows_before
 from dani_model.tokenizers.vocabulary import UNKNOWN
 
 

@@ -11,8 +11,7 @@ from dani_model.data.sequences import Batch
 from dani_model.inference.generation import greedy_replies
 from dani_model.networks.layers import dense
 from dani_model.networks.loss import loss_and_gradients
-from dani_model.networks.transformer import Transformer
-from dani_model.networks.transformer.embedding import PLACES
+from dani_model.networks.transformer import PLACES, Transformer
 from dani_model.settings import Settings
 from dani_model.tokenizers.words import Words
 from dani_model.training.run import new_run

@@ -1,4 +1,4 @@
-"""The pieces that a question is read in besides its words: runs of letters (n-grams), and pairs of words.
+"""The pieces that the transformer reads a question in besides its words: runs of letters (n-grams), and pairs of words.
 
 "gatito" shares "<ga" and "gat" with "gato", so a word never seen before still has a vector close to the right one.
 """
@@ -12,9 +12,10 @@ from dani_model.arrays import Floats, Ints, Ragged
 from dani_model.data.sequences import Batch
 from dani_model.settings import Settings
 from dani_model.text import fold
-from dani_model.tokenizers.vocabulary import CONTROL_TOKENS, START, Vocabulary
+from dani_model.tokenizers.vocabulary import CONTROL_TOKENS, START, UNKNOWN, Vocabulary
 
 LONGEST_WORD = 30  # letters; the rest of a longer word adds no n-grams
+PIECE_GAIN = 10.0  # a piece is met seldom, so each step has to move it further
 PAIR_SHARE = 0.6  # pairs carry order and negation, but a new phrasing seldom repeats one
 
 
@@ -48,6 +49,15 @@ class Pieces:
     words: Ints  # (P,) which of the Q question tokens each belongs to
     shares: Floats  # (P,) an n-gram's is less the longer its word is
 
+    def only(self, kept: np.ndarray) -> "Pieces":
+        return Pieces(self.rows[kept], self.words[kept], self.shares[kept])
+
+    def scales(self, askers: Ints) -> Floats:
+        """(P, 1) how much each weighs, given each word's question. A long question weighs as much as a short one."""
+        lengths = np.sqrt(np.bincount(askers[self.words], self.shares * self.shares))
+        scales: Floats = PIECE_GAIN * self.shares / lengths[askers[self.words]]
+        return scales[:, None]
+
 
 def pieces(batch: Batch, vocabulary: Vocabulary, settings: Settings) -> Pieces:
     ids, known = batch.questions.ids, spellings(vocabulary, settings.ngram)
@@ -72,3 +82,20 @@ def pieces(batch: Batch, vocabulary: Vocabulary, settings: Settings) -> Pieces:
 def preceding(rows: Ragged) -> Ints:
     """The id before each id in its row, or START."""
     return np.where(rows.places() > 0, rows.ids[np.arange(len(rows.ids)) - 1], START)
+
+
+def with_distractors(batch: Batch, most: int, rng: np.random.Generator) -> Batch:
+    """Up to `most` stray words join each question, at either end: unknown words, or words of the batch's questions.
+
+    Without them, a network that has seen few phrasings tells its questions apart by their length.
+    """
+    questions = batch.questions
+    if not most or not len(questions.ids):
+        return batch
+    count = int(rng.integers(most + 1))  # the same for all, so that exchanges of equal length stay so
+    owners = np.arange(len(batch)).repeat(count)
+    words = np.where(rng.random(len(owners)) < 0.5, UNKNOWN, rng.choice(questions.ids, len(owners)))
+    sides = rng.choice([-1, 1], len(owners))
+    order = np.argsort(np.concatenate([3 * questions.owners(), 3 * owners + sides]), kind="stable")
+    ids = np.concatenate([questions.ids, words])[order]
+    return Batch.joined(Ragged.packed(ids, questions.lengths + count), batch.targets, batch.unknown_words)

@@ -1,0 +1,32 @@
+"""What is measured while a network trains: the validation loss, and each skill if the corpus teaches any."""
+
+import numpy as np
+
+from dani_model.data.corpus import Corpus
+from dani_model.networks.loss import teacher_force
+from dani_model.networks.protocol import Network
+from dani_model.training.examples import encode
+from dani_model.training.threads import side_by_side
+
+WATCHED_TOKENS = 6000  # how much of the validation split each point of its curve measures
+
+
+class Watch:
+    """An even sample of the validation split; without one, a few training rows, to watch for divergence alone."""
+
+    def __init__(self, corpus: Corpus, network: Network) -> None:
+        validation = corpus.split("validation")
+        self.corpus, self.held_out = corpus, bool(validation)
+        examples = validation or corpus.train[:4]
+        batch = encode(examples, network)
+        rows = batch.spread(WATCHED_TOKENS)
+        self._shards = [batch.take(part) for part in np.array_split(rows, min(len(rows), network.settings.shards))]
+        self._skills = np.array([examples[row].origin if corpus.generated and validation else "" for row in rows])
+
+    def measure(self, network: Network) -> tuple[float, dict[str, float]]:
+        """The loss, and for each skill the share of replies in which the right token always ranked first."""
+        parts = side_by_side(lambda shard: teacher_force(network, shard), self._shards)
+        loss = np.concatenate([part.losses[part.sayable] for part in parts]).mean(dtype=np.float64)
+        right = np.concatenate([np.bincount(part.owners, ~part.right) == 0 for part in parts])
+        skills = filter(None, dict.fromkeys(self._skills.tolist()))
+        return float(loss), {skill: float(right[self._skills == skill].mean()) for skill in skills}
