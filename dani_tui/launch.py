@@ -26,11 +26,11 @@ def launch(
 
     preferences = read_preferences()
     app = DaniApp(library, choices, "light" if preferences.get("theme") == "light" else "dark")
-    app.session.sampling, app.session.neural_only = sampling, neural_only
+    app.workspace.own.sampling, app.workspace.own.neural_only = sampling, neural_only
     if lesson:
-        app.at_start.append(lambda: app.do("lesson", lesson))
+        app.at_start.append(lambda: app.workspace.do("lesson", lesson))
     elif not preferences.get("lessons"):
-        app.session.tell(Note("New here? /lesson starts a three-minute lesson."), action="lesson")
+        app.workspace.own.tell(Note("New here? /lesson starts a three-minute lesson."), action="lesson")
     gc.freeze()
     gc.enable()
     sys.setswitchinterval(0.001)  # a key waits at most this long for a busy thread
@@ -42,7 +42,7 @@ def launch(
     async def run() -> None:
         loop = asyncio.get_running_loop()
         for number in (signal.SIGTERM, signal.SIGINT):
-            signal.signal(number, lambda *_: loop.call_soon_threadsafe(app.do, "quit"))
+            signal.signal(number, lambda *_: loop.call_soon_threadsafe(app.workspace.do, "quit"))
         if hasattr(signal, "SIGHUP"):
             # With the terminal gone, Textual may wait for ever to write to it. So save, and leave without it.
             signal.signal(signal.SIGHUP, lambda *_: threading.Thread(target=leave).start())

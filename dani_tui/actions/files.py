@@ -1,9 +1,7 @@
 """Opening data and models, and saving a model to share."""
 
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from dani_model.data.readers import FORMATS, ReadOptions
 from dani_model.messages import DaniError, Note
@@ -13,47 +11,46 @@ from dani_model.storage.model_file import share_run
 from dani_model.storage.shelf import Shelf
 from dani_model.training.run import Run
 from dani_tui.actions.registry import action
+from dani_tui.dialogs.files import file_picker
+from dani_tui.dialogs.form import Field, Form, Values
+from dani_tui.dialogs.picker import Item, choice_among
+from dani_tui.dialogs.saving import ask_where
+from dani_tui.dialogs.settings import parse_number
 from dani_tui.strings import t
 from dani_tui.strings.names import shorten
+from dani_tui.widgets.messages import ShowPage
+from dani_tui.widgets.workspace import Workspace
 
-if TYPE_CHECKING:
-    from dani_tui.app import DaniApp
 
-
-def open_library(app: "DaniApp", library: Library) -> None:
-    if app.in_lesson:
+def open_library(workspace: Workspace, library: Library) -> None:
+    if workspace.in_lesson:
         raise DaniError("A lesson has its own model. Leave the lesson to open yours.")
-    app.session.worker.open(library)
-    app.main.show_page("lab")
+    workspace.session.worker.open(library)
+    workspace.send(ShowPage("lab"))
 
 
-def _library(app: "DaniApp", file: Path | None, options: ReadOptions | None = None) -> Library:
+def _library(workspace: Workspace, file: Path | None, options: ReadOptions | None = None) -> Library:
     if file and file.suffix.lower() == ".npz":
         return library_for(load=file)
-    return library_for(file, app.session.status.library.model, options=options)
+    return library_for(file, workspace.session.status.library.model, options=options)
 
 
-@action("open", Note("Open your data, or a saved model"), "ctrl+o", "open abrir", Note("open"))
-def open_file(app: "DaniApp", path: str) -> None:
-    from dani_tui.dialogs.files import file_picker
-
+@action("open", Note("Open your data, or a saved model"), "open abrir", "ctrl+o", Note("open"))
+def open_file(workspace: Workspace, path: str) -> None:
     if path:
-        open_library(app, _library(app, typed_path(path)))
+        open_library(workspace, _library(workspace, typed_path(path)))
     else:
-        app.push_screen(file_picker(lambda file: open_library(app, _library(app, file))))
+        workspace.open(file_picker(lambda file: open_library(workspace, _library(workspace, file))))
 
 
-@action("open_as", Note("Open data, naming its format or columns"), commands="columns columnas")
-def open_as(app: "DaniApp", _: str) -> None:
-    from dani_tui.dialogs.form import Field, Form, Values
-    from dani_tui.dialogs.settings import parse_number
-
+@action("open_as", Note("Open data, naming its format or columns"), "columns columnas")
+def open_as(workspace: Workspace, _: str) -> None:
     def submit(values: Values) -> None:
         given = {name: value or None for name, value in values.items() if name not in ("file", "max_words")}
         most = parse_number(t("most words"), values["max_words"], int) if values["max_words"] else None
-        open_library(app, _library(app, typed_path(values["file"]), ReadOptions(**given, max_words=most)))
+        open_library(workspace, _library(workspace, typed_path(values["file"]), ReadOptions(**given, max_words=most)))
 
-    automatic, last = t("automatic"), app.session.status.attempted or app.session.status.library
+    automatic, last = t("automatic"), workspace.session.status.attempted or workspace.session.status.library
     fields = [
         Field("file", t("file"), shown(last.source.data) if last.source.data else ""),
         Field("question_column", t("question column"), "", automatic, t("Its header, or its number from 1.")),
@@ -63,58 +60,42 @@ def open_as(app: "DaniApp", _: str) -> None:
         Field("language", t("language"), "", automatic, t("For an OpenAssistant export: a code such as es or en.")),
         Field("max_words", t("most words"), "", automatic, t("Longer exchanges are skipped, and reported.")),
     ]
-    app.push_screen(Form(t("Open data"), t("Fill in only what Dani cannot work out by itself."), fields, submit))
+    workspace.open(Form(t("Open data"), t("Fill in only what Dani cannot work out by itself."), fields, submit))
 
 
-@action("corpora", Note("Switch to another corpus or saved model"), commands="corpus")
-def corpora(app: "DaniApp", _: str) -> None:
-    from dani_tui.dialogs.picker import Item, Picker, matching
-
+@action("corpora", Note("Switch to another corpus or saved model"), "corpus")
+def corpora(workspace: Workspace, _: str) -> None:
     def item(shelf: Shelf) -> Item:
         title = shown(Path(shelf.file.name)) if shelf.file else t("The bundled corpus")
         folder = shorten(shown(shelf.file.parent)[::-1], 36)[::-1] if shelf.file else ""
-        return Item(title, folder, lambda: open_library(app, _library(app, shelf.file)))
+        return Item(title, folder, lambda: open_library(workspace, _library(workspace, shelf.file)))
 
     items = [item(shelf) for shelf in Shelf.all() if shelf.file is None or shelf.file.exists()]
     items += [
-        Item(t("Another file…"), "^O", partial(app.do, "open")),
-        Item(t("An earlier run…"), "", partial(app.do, "runs")),
+        Item(t("Another file…"), "^O", partial(workspace.do, "open")),
+        Item(t("An earlier run…"), "", partial(workspace.do, "runs")),
     ]
-    app.push_screen(Picker(t("Corpora and models"), t("Type to search"), partial(matching, items)))
+    workspace.open(choice_among(t("Corpora and models"), items))
 
 
-def ask_where(app: "DaniApp", title: str, intro: str, suggestion: str, write: Callable[[Path, bool], object]) -> None:
-    """Asks for a file to write. `write` is told whether the user agreed to replace one."""
-    from dani_tui.dialogs.form import Field, Form, Values
-
-    def submit(values: Values) -> None:
-        path, replace = typed_path(values["file"] or suggestion).absolute(), values["existing"] == "replace"
-        app.session.status.library.require_writable(path, replace)
-        write(path, replace)
-
-    options = [("keep", t("keep it")), ("replace", t("replace it"))]
-    fields = [Field("file", t("file"), suggestion), Field("existing", t("if it exists"), "keep", options=options)]
-    app.push_screen(Form(title, intro, fields, submit))
-
-
-@action("save", Note("Save the model to a file"), "ctrl+s", "save guardar")
-def save(app: "DaniApp", _: str) -> None:
-    session, model = app.session, app.session.run.snapshot.settings.model
+@action("save", Note("Save the model to a file"), "save guardar", "ctrl+s")
+def save(workspace: Workspace, _: str) -> None:
+    session, model = workspace.session, workspace.session.run.snapshot.settings.model
 
     def write(path: Path, replace: bool) -> None:
         def share(run: Run) -> None:
             share_run(run, path, replace=replace)
-            app.post(lambda: session.tell(Note("Saved {file}.", file=shown(path))))
+            workspace.post(lambda: session.tell(Note("Saved {file}.", file=shown(path))))
 
         session.worker.with_run(share)
 
     intro = t("The file holds all its exchanges, taught ones too: whoever gets it can read them.")
-    ask_where(app, t("Save the model"), intro, f"dani-{model}.npz", write)
+    ask_where(workspace, t("Save the model"), intro, f"dani-{model}.npz", write)
 
 
-@action("attach", Note("Bring back exchanges taught before the file moved"), commands="attach recuperar")
-def attach(app: "DaniApp", origin: str) -> None:
-    session, library = app.session, app.session.status.library
+@action("attach", Note("Bring back exchanges taught before the file moved"), "attach recuperar")
+def attach(workspace: Workspace, origin: str) -> None:
+    session, library = workspace.session, workspace.session.status.library
 
     def done(count: int) -> None:
         session.tell(Note("Attached {count} taught exchanges.", count=count))

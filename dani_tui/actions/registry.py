@@ -1,18 +1,18 @@
 """One table of everything that a user can do. Keys, slash commands, the palette and the help are all made from it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import Generic, TypeVar
 
 from dani_model.messages import DaniError, Note
 from dani_model.text import fold
 from dani_tui.strings import language
+from dani_tui.widgets.pages import P, PageEntry, Pages
+from dani_tui.widgets.workspace import Workspace
 
-if TYPE_CHECKING:
-    from dani_tui.app import DaniApp
-
-Run = Callable[["DaniApp", str], object]
-"""Given the app, and whatever followed the slash command."""
+T = TypeVar("T")
+Run = Callable[[T, str], object]
+"""Given what it acts on, and whatever followed the slash command."""
 
 _CAPS = {"escape": "Esc", "tab": "Tab", "shift+tab": "⇧Tab"}
 
@@ -21,10 +21,11 @@ _CAPS = {"escape": "Esc", "tab": "Tab", "shift+tab": "⇧Tab"}
 class Action:
     name: str
     title: Note
-    run: Run
+    run: Run[Pages]
     keys: tuple[str, ...]
     commands: tuple[str, ...]  # the English, then the Spanish if it differs
     hint: Note | None  # a word or two, for the bottom line
+    arguments: Sequence[tuple[Note, Note]]  # each has an entry in the palette: what to type, and its title
 
     @property
     def cap(self) -> str:
@@ -35,29 +36,53 @@ class Action:
     @property
     def command(self) -> str:
         """In the current language. Those of the other work too."""
-        return self.commands[-1 if language() == "es" else 0] if self.commands else ""
+        return self.commands[-1 if language() == "es" else 0]
 
 
 ACTIONS: dict[str, Action] = {}
 
 
-def action(
-    name: str, title: Note, keys: str = "", commands: str = "", hint: Note | None = None
-) -> Callable[[Run], Run]:
-    def register(run: Run) -> Run:
-        ACTIONS[name] = Action(name, title, run, tuple(keys.split()), tuple(commands.split()), hint)
-        return run
+@dataclass(frozen=True)
+class Scope(Generic[T]):
+    """A decorator that adds an action to the table. The action is given a T, and nothing else of the app."""
 
-    return register
+    reach: Callable[[Pages, Callable[[T], object]], object]
+
+    def __call__(
+        self,
+        name: str,
+        title: Note,
+        commands: str,
+        keys: str = "",
+        hint: Note | None = None,
+        arguments: Sequence[tuple[Note, Note]] = (),
+    ) -> Callable[[Run[T]], Run[T]]:
+        def register(run: Run[T]) -> Run[T]:
+            def reached(pages: Pages, argument: str) -> None:
+                self.reach(pages, lambda target: run(target, argument))
+
+            ACTIONS[name] = Action(name, title, reached, tuple(keys.split()), tuple(commands.split()), hint, arguments)
+            return run
+
+        return register
+
+
+action = Scope[Workspace](lambda pages, run: run(pages.workspace))
+frame_action = Scope[Pages](lambda pages, run: run(pages))
+
+
+def actions_of(entry: PageEntry[P], commands: str, key: str) -> Scope[P]:
+    """Adds the action that goes to a page. Those made with the result go there too, and are given the page."""
+    scope: Scope[P] = Scope(lambda pages, run: pages.visit(entry, run))
+    scope(entry.name, Note("Go to {page}", page=entry.title), commands, key)(lambda *_: None)
+    return scope
 
 
 def completions(typed: str) -> list[tuple[str, Action]]:
     """The commands that what is typed could be. An exact one stands alone."""
     word = _plain(typed[1:].partition(" ")[0])
     exact = [(command, each) for each in ACTIONS.values() for command in each.commands if _plain(command) == word]
-    return exact[:1] or [
-        (each.command, each) for each in ACTIONS.values() if each.command and _plain(each.command).startswith(word)
-    ]
+    return exact[:1] or [(each.command, each) for each in ACTIONS.values() if _plain(each.command).startswith(word)]
 
 
 def resolve(typed: str) -> tuple[str, str]:

@@ -2,79 +2,75 @@
 
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING
 
 from dani_model.messages import DaniError, Note
 from dani_model.settings import RULES, Choices
 from dani_model.storage.shelf import KeptRun
 from dani_tui.actions.registry import action
+from dani_tui.dialogs.picker import Item, choice_among
+from dani_tui.dialogs.settings import parse_number, training_form
+from dani_tui.session.networks import network_named
 from dani_tui.strings import t
 from dani_tui.strings.names import name
 from dani_tui.views.runs import run_details, run_title
-
-if TYPE_CHECKING:
-    from dani_tui.app import DaniApp
+from dani_tui.widgets.workspace import Workspace
 
 
-def _require_unfinished(app: "DaniApp") -> None:
-    if app.session.run.finished or app.session.run.diverged:
+def _require_unfinished(workspace: Workspace) -> None:
+    if workspace.session.run.finished or workspace.session.run.diverged:
         raise DaniError("Training is over. /longer adds epochs, and Ctrl+R starts again.")
 
 
-@action("pause", Note("Pause or resume training"), "ctrl+t", "pause pausa", Note("pause"))
-def pause(app: "DaniApp", _: str) -> None:
-    _require_unfinished(app)
-    app.session.worker.toggle_pause()
+@action("pause", Note("Pause or resume training"), "pause pausa", "ctrl+t", Note("pause"))
+def pause(workspace: Workspace, _: str) -> None:
+    _require_unfinished(workspace)
+    workspace.session.worker.toggle_pause()
 
 
-@action("step", Note("Train one step"), commands="step paso")
-def step(app: "DaniApp", _: str) -> None:
-    _require_unfinished(app)
-    app.session.worker.step()
+@action("step", Note("Train one step"), "step paso")
+def step(workspace: Workspace, _: str) -> None:
+    _require_unfinished(workspace)
+    workspace.session.worker.step()
 
 
-@action("slow", Note("Slow motion on or off"), commands="slow lento")
-def slow(app: "DaniApp", _: str) -> None:
-    app.session.worker.slow(not app.session.status.slow)
+@action("slow", Note("Slow motion on or off"), "slow lento")
+def slow(workspace: Workspace, _: str) -> None:
+    workspace.session.worker.slow(not workspace.session.status.slow)
 
 
-@action("longer", Note("Train longer"), commands="longer más")
-def longer(app: "DaniApp", epochs: str) -> None:
+@action("longer", Note("Train longer"), "longer más")
+def longer(workspace: Workspace, epochs: str) -> None:
     """By that many epochs, or by half the first run."""
-    from dani_tui.dialogs.settings import parse_number
-
-    more = parse_number(name("epochs"), epochs, int) if epochs else -(-app.session.run.snapshot.settings.epochs // 2)
+    more = (
+        parse_number(name("epochs"), epochs, int) if epochs else -(-workspace.session.run.snapshot.settings.epochs // 2)
+    )
     RULES["epochs"].check(name("epochs"), more)
-    app.session.worker.extend(more)
+    workspace.session.worker.extend(more)
 
 
-@action("retrain", Note("Train again, with other settings"), "ctrl+r", "retrain reentrenar", Note("retrain"))
-def retrain(app: "DaniApp", _: str) -> None:
-    from dani_tui.dialogs.settings import training_form
-
-    session = app.session
+@action("retrain", Note("Train again, with other settings"), "retrain reentrenar", "ctrl+r", Note("retrain"))
+def retrain(workspace: Workspace, _: str) -> None:
+    session = workspace.session
 
     def train(choices: Choices) -> None:
         session.worker.open(replace(session.status.library, model=choices["model"]), choices)
 
-    app.push_screen(training_form(session.run.choices, session.run.snapshot.settings, train))
+    workspace.open(training_form(session.run.choices, session.run.snapshot.settings, train))
 
 
-@action(
-    "network", Note("Switch between the classic network and the transformer"), "ctrl+n", "network red", Note("network")
-)
-def network(app: "DaniApp", _: str) -> None:
-    session = app.session
-    other = "transformer" if session.run.snapshot.settings.model == "classic" else "classic"
+@action("network", Note("Switch to another network"), "network red", "ctrl+n", Note("network"))
+def network(workspace: Workspace, typed: str) -> None:
+    session = workspace.session
+    other = network_named(
+        typed, session.run.snapshot.settings.model if session.status.run else session.status.library.model
+    )
     library = replace(session.status.library, model=other)
     session.worker.open(library, {"model": other} if library.load else None)  # a saved model holds only one
 
 
-@action("runs", Note("Restore an earlier run"), commands="runs entrenamientos")
-def runs(app: "DaniApp", _: str) -> None:
-    from dani_tui.dialogs.picker import Item, Picker, matching
-
-    session, library = app.session, app.session.status.library
+@action("runs", Note("Restore an earlier run"), "runs entrenamientos")
+def runs(workspace: Workspace, _: str) -> None:
+    session, library = workspace.session, workspace.session.status.library
 
     def restore(kept: KeptRun) -> None:
         session.worker.restore(replace(library, model=kept.model), kept)
@@ -82,9 +78,14 @@ def runs(app: "DaniApp", _: str) -> None:
     items = [Item(run_title(kept), run_details(kept), partial(restore, kept)) for kept in library.shelf.runs()]
     if not items:
         raise DaniError("No run has been kept yet.")
-    app.push_screen(Picker(t("Recent runs"), t("Type to search"), partial(matching, items)))
+    workspace.open(choice_among(t("Recent runs"), items))
 
 
-@action("scale", Note("Logarithmic or linear loss"))
-def scale(app: "DaniApp", _: str) -> None:
-    app.main.lab.loss.log_scale = not app.main.lab.loss.log_scale
+@action("earlier", Note("Time travel: an earlier moment of training"), "earlier antes")
+def earlier(workspace: Workspace, _: str) -> None:
+    workspace.session.selection.travel(workspace.session.run, -1)
+
+
+@action("later", Note("Time travel: a later moment of training"), "later después")
+def later(workspace: Workspace, _: str) -> None:
+    workspace.session.selection.travel(workspace.session.run, 1)

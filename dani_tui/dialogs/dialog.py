@@ -1,5 +1,6 @@
 """What every dialog shares."""
 
+from collections.abc import Callable
 from typing import ClassVar
 
 from textual.binding import Binding, BindingType
@@ -7,6 +8,8 @@ from textual.containers import Vertical
 from textual.content import Content
 from textual.screen import ModalScreen
 from textual.widget import Widget
+
+from dani_tui.widgets.messages import Posted
 
 
 class Dialog(ModalScreen[None]):
@@ -17,6 +20,7 @@ class Dialog(ModalScreen[None]):
         frame.border_title, frame.border_subtitle = Content(title), Content.styled(keys, "$text-muted")
         return frame
 
-    def action_close(self) -> None:
+    def action_close(self, then: Callable[[], object] = bool) -> None:
         if self.app.screen is self:
             self.app.pop_screen()
+            self.app.post_message(Posted(then))

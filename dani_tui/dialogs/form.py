@@ -4,7 +4,6 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import ClassVar
 
-from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, VerticalScroll
@@ -14,10 +13,11 @@ from textual.widgets import Input, Label, Static
 from dani_model.messages import DaniError
 from dani_model.text import clean
 from dani_tui.dialogs.dialog import Dialog
+from dani_tui.drawing.contents import Drawing, Key, direction
 from dani_tui.drawing.layout import tabs
 from dani_tui.strings import say, t
 from dani_tui.widgets.entry import Entry
-from dani_tui.widgets.sheet import Drawing, Sheet, direction
+from dani_tui.widgets.sheet import Sheet
 
 Values = Mapping[str, str]
 
@@ -44,15 +44,16 @@ class Choice(Sheet, can_focus=True):
     def draw(self, width: int, height: int) -> Drawing:
         return Drawing([tabs(self._options, self.value, width, "option")])
 
-    def picked(self, kind: str, *what: str) -> None:
-        self.value = what[0]
+    def picked(self, *what: str | int) -> None:
+        self.value = str(what[1])
         self._changed()
-        self.sync()
 
-    def on_key(self, event: events.Key) -> None:
-        if event.key in ("left", "right", "space"):
-            values = [value for value, _ in self._options]
-            self.picked("option", values[(values.index(self.value) + direction(event.key)) % len(values)])
+    def shortcuts(self) -> list[Key]:
+        return [Key("left right space", "", "", self._turn)]
+
+    def _turn(self, key: str) -> None:
+        values = [value for value, _ in self._options]
+        self.picked("option", values[(values.index(self.value) + direction(key)) % len(values)])
 
 
 class Form(Dialog):

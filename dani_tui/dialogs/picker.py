@@ -2,17 +2,18 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from textual.app import ComposeResult
 
 from dani_model.text import clean, fold
 from dani_tui.dialogs.dialog import Dialog
+from dani_tui.drawing.contents import Drawing, Key, direction
 from dani_tui.drawing.ink import ink
 from dani_tui.drawing.layout import note, pick, row, spread
 from dani_tui.strings import t
 from dani_tui.widgets.entry import Entry
-from dani_tui.widgets.pane import Pane
-from dani_tui.widgets.sheet import Drawing, Key, direction
+from dani_tui.widgets.sheet import Sheet
 
 MOST_ITEMS = 500
 
@@ -30,16 +31,12 @@ def matching(items: Sequence[Item], typed: str) -> list[Item]:
     return [item for item in items if all(word in fold(f"{item.title} {item.detail}") for word in words)]
 
 
-class ItemList(Pane, can_focus=False):
-    def __init__(self, items: Callable[[str], Sequence[Item]], close: Callable[[], None]) -> None:
+class ItemList(Sheet):
+    def __init__(self, items: Callable[[str], Sequence[Item]], close: Callable[[Callable[[], object]], None]) -> None:
         super().__init__()
-        self.remove_class("framed")
         self._find, self._close = items, close
         self._items: Sequence[Item] = ()
         self._current = 0
-
-    def title(self) -> str:
-        return ""
 
     def search(self, typed: str) -> None:
         self._items, self._current = self._find(typed), 0
@@ -67,11 +64,9 @@ class ItemList(Pane, can_focus=False):
     def _move(self, key: str) -> None:
         self._current = (self._current + direction(key)) % max(1, min(MOST_ITEMS, len(self._items)))
 
-    def picked(self, kind: str, *what: int) -> None:
-        for item in self._items[what[0] : what[0] + 1]:
-            if not item.stays:
-                self._close()
-            item.choose()
+    def picked(self, *what: str | int) -> None:
+        for item in self._items[int(what[1]) :][:1]:
+            item.choose() if item.stays else self._close(item.choose)
 
 
 class Picker(Dialog):
@@ -93,3 +88,7 @@ class Picker(Dialog):
         self.set_focus(self.entry)
         self.entry.fill(self.entry.value)
         self.watch(self.entry, "value", self._list.search)
+
+
+def choice_among(title: str, items: Sequence[Item]) -> Picker:
+    return Picker(title, t("Type to search"), partial(matching, items))

@@ -99,14 +99,14 @@ def window(count: int, current: int, size: int) -> range:
 
 
 def tabs(titles: Sequence[tuple[str, str]], current: str, width: int, kind: str) -> Text:
-    """From (name, title) pairs. A click picks (kind, name). Those that do not fit give way to an arrow."""
+    """From (name, title) pairs. A click picks (kind, name). Short of room they close up, then give way to an arrow."""
     names = [name for name, _ in titles]
-    for count in range(len(titles), 0, -1):
-        shown = window(len(titles), names.index(current), count)
-        parts = [
-            pick((f" {titles[i][1]} ", ink.selected if names[i] == current else ink.muted), kind, names[i])
-            for i in shown
-        ]
+    place = names.index(current)
+    for count, tight in ((len(titles), False), *((count, True) for count in range(len(titles), 0, -1))):
+        shown, parts = window(len(titles), place, count), []
+        for i in shown:
+            left, right = " " * (not tight or i != place + 1), " " * (not tight or i == place)
+            parts.append(pick((left + titles[i][1] + right, ink.selected if i == place else ink.muted), kind, names[i]))
         before = [pick(("‹", ink.key), kind, names[shown.start - 1])] if shown.start else []
         after = [pick(("›", ink.key), kind, names[shown.stop])] if shown.stop < len(titles) else []
         bar = line(*before, *parts, *after)

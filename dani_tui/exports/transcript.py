@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from dani_model.inference.generation import Reply
-from dani_tui.screens.lab.chat_view import turn_label
 from dani_tui.session.chat import Entry, ReplyEntry, Taught
 from dani_tui.strings import t
+from dani_tui.views.replies import caveats, turn_label
 
 
 @dataclass(frozen=True)
@@ -35,8 +35,7 @@ def _turn(turn: ReplyEntry) -> Said:
         return Said(reply.question, "Dani", turn.catalog, t("From the catalog, not the network."))
     label = turn_label(turn)
     label += [] if reply.ended else [t("unfinished")]
-    label += [t("Too long: {count:,} tokens were left unread.", count=reply.cut)] if reply.cut else []
-    label += [t("Unknown: {words}.", words=", ".join(reply.unknown_words))] if reply.unknown_words else []
+    label += caveats(reply)
     label += [t("This is a guess.")] if turn.familiarity and not turn.familiarity.familiar else []
     question, speaker = None if turn.kind == "branch" else reply.question, t("You") if turn.kind == "scored" else "Dani"
     return Said(question, speaker, reply.text, " · ".join(label), reply)

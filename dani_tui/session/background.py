@@ -3,7 +3,6 @@
 import threading
 import time
 from collections.abc import Callable, Hashable
-from contextvars import copy_context
 from dataclasses import dataclass, replace
 from typing import Generic, TypeVar
 
@@ -47,6 +46,10 @@ class Background(Generic[T]):
         self._running = False
 
     @property
+    def value(self) -> T | None:
+        return self.result.value
+
+    @property
     def busy(self) -> bool:
         return self.result.progress is not None
 
@@ -60,6 +63,12 @@ class Background(Generic[T]):
             self._start_next()
         return self.result
 
+    def interrupt(self) -> bool:
+        """Cancels work that is under way, and says whether there was some."""
+        if busy := self.busy:
+            self.cancel()
+        return busy
+
     def cancel(self) -> None:
         """Also forgets the result. Work that never reports progress runs on, and is ignored."""
         self._ticket += 1
@@ -68,8 +77,7 @@ class Background(Generic[T]):
     def _start_next(self) -> None:
         if self._waiting and not self._running:
             self._running, task, self._waiting = True, self._waiting, None
-            # With this thread's context, in which a widget can still find its app after it has been removed.
-            threading.Thread(target=copy_context().run, args=(task,), daemon=True).start()
+            threading.Thread(target=task, daemon=True).start()
 
     def _run(self, ticket: int, key: Hashable, work: Callable[[Progress], T]) -> None:
         reported = time.monotonic()

@@ -1,6 +1,8 @@
 """The prediction being looked at, and the two experiments that change it: silenced units and the time cursor."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 
 from dani_model.explain.prediction import Prediction, predict
 from dani_model.inference.generation import Reply, generate
@@ -12,6 +14,7 @@ from dani_tui.session.background import Background, Post
 from dani_tui.session.chat import ChatLog, ReplyEntry
 
 MOST_RIVALS = 40
+_WORKING = Note("Working it out…")
 _NOTHING_SELECTED = Note("Ask Dani something, then pick a token with ← → or a click.")
 
 
@@ -32,6 +35,8 @@ class Variant:
 
 
 class Selection:
+    """`update` has the selected token laid open on another thread. Until that is done, the last one stays in sight."""
+
     def __init__(self, chat: ChatLog, post: Post) -> None:
         self.moment: Snapshot | None = None  # under the time cursor
         self.silenced: frozenset[int] = frozenset()
@@ -39,7 +44,10 @@ class Selection:
         self._chat = chat
         self._silenced_of: tuple[str, ...] = ()  # the units of the network that `silenced` is about
         self._variant: Background[Variant] = Background(post)
-        self._seen: tuple[tuple[object, ...], Inspection | Note] = ((), _NOTHING_SELECTED)
+        self._inspection: Background[Inspection] = Background(post)
+        self._post = post
+        self._shown: tuple[Reply, int] | None = None  # the token that `rival` is a rival of
+        self._queued: list[Callable[[Inspection], object]] = []
 
     @property
     def experimenting(self) -> bool:
@@ -47,7 +55,7 @@ class Selection:
 
     @property
     def busy(self) -> bool:
-        return self._variant.busy
+        return self._variant.busy or self._inspection.busy or self._wanted != self._inspection.result.key
 
     def reset(self) -> None:
         self.moment, self.silenced = None, frozenset()
@@ -59,10 +67,13 @@ class Selection:
 
     def move_rival(self, step: int) -> None:
         """Down or up the candidates, from the token that was written."""
-        prediction = self.require().prediction
-        columns = [each.column for each in prediction.candidates(MOST_RIVALS, also=self.rival)]
-        place = columns.index(prediction.column if self.rival is None else self.rival) + step
-        self.rival = columns[max(0, min(place, len(columns) - 1))]
+
+        def move(seen: Inspection) -> None:
+            columns = [each.column for each in seen.prediction.candidates(MOST_RIVALS, also=self.rival)]
+            place = columns.index(seen.prediction.column if self.rival is None else self.rival) + step
+            self.rival = columns[max(0, min(place, len(columns) - 1))]
+
+        self.then(move)
 
     def travel(self, run: Run, step: int) -> None:
         """Moves the time cursor to the moment before or after. Past the last one is the present."""
@@ -84,20 +95,18 @@ class Selection:
         return [self._silenced_of[unit] for unit in sorted(self.silenced)]
 
     @property
-    def variant(self) -> Variant | None:
+    def _experiment(self) -> tuple[ReplyEntry, LanguageModel, frozenset[int]] | None:
         turn = self._chat.turn
         snapshot = self.moment or (turn.reply.model if turn else None)
         if not turn or not snapshot:
             return None
         silenced = self.silenced_in(snapshot)
-        if snapshot is turn.reply.model and silenced <= turn.reply.silenced:
-            return None
-        variant = self._variant.want(
-            (turn, snapshot, silenced),
-            lambda _: Variant(turn, snapshot, generate(snapshot, turn.reply.question, silenced=silenced)),
-            keep=True,
-        ).value
-        return variant if variant and variant.turn is turn else None
+        return None if snapshot is turn.reply.model and silenced <= turn.reply.silenced else (turn, snapshot, silenced)
+
+    @property
+    def variant(self) -> Variant | None:
+        variant = self._variant.value
+        return variant if variant and variant.turn is self._chat.turn and self._experiment else None
 
     @property
     def reply(self) -> Reply | None:
@@ -112,28 +121,55 @@ class Selection:
         return min(self._chat.index, len(reply.tokens) - 1) if reply else 0
 
     @property
+    def _wanted(self) -> tuple[Reply, int, frozenset[int]] | None:
+        return (reply, self.index, self.silenced) if (reply := self.reply) else None
+
+    @property
     def seen(self) -> Inspection | Note:
         """The selected token laid open, or why it cannot be."""
-        reply = self.reply
-        if reply is None:
+        if self.reply is None:
             return _NOTHING_SELECTED
-        key = (reply, self.index, self.silenced)
-        if key != self._seen[0]:
-            self._seen, self.rival = (key, self._open(reply)), self.rival if key[:2] == self._seen[0][:2] else None
-        return self._seen[1]
+        return self._inspection.value or self._inspection.result.problem or _WORKING
 
-    def require(self) -> Inspection:
-        seen = self.seen
-        if isinstance(seen, Note):
+    def update(self) -> None:
+        if experiment := self._experiment:
+            turn, model, units = experiment
+            self._variant.want(
+                experiment,
+                lambda _: Variant(turn, model, generate(model, turn.reply.question, silenced=units)),
+                keep=True,
+            )
+        wanted = self._wanted
+        if wanted != self._inspection.result.key:
+            self._queued = []  # it was meant for another token
+            if wanted is None:
+                return self._inspection.cancel()
+            reply, index, snapshot = *wanted[:2], wanted[0].model
+            silenced = reply.silenced | (self.silenced_in(snapshot) if snapshot else frozenset())
+            self._inspection.want(wanted, lambda _: _inspect(snapshot, reply, index, silenced), keep=True)
+        elif wanted and not self._inspection.busy:
+            if wanted[:2] != self._shown:
+                self._shown, self.rival = wanted[:2], None
+            queued, self._queued = self._queued, []
+            for work in queued:
+                self._post(partial(self.then, work))
+        return None
+
+    def then(self, work: Callable[[Inspection], object]) -> None:
+        """Does something with the selected token, as soon as it has been laid open."""
+        self.update()
+        if self._inspection.busy:
+            self._queued.append(work)
+        elif isinstance(seen := self.seen, Note):
             raise DaniError(seen.template, **seen.details)
-        return seen
+        else:
+            work(seen)
 
-    def _open(self, reply: Reply) -> Inspection | Note:
-        snapshot = reply.model
-        if snapshot is None:
-            return Note("The weights behind this reply were dropped to save memory. Ask again to see inside it.")
-        silenced = reply.silenced | self.silenced_in(snapshot)
-        plain = predict(snapshot, replace(reply, silenced=frozenset()), self.index)
-        return Inspection(
-            snapshot, predict(snapshot, replace(reply, silenced=silenced), self.index) if silenced else plain, plain
-        )
+
+def _inspect(snapshot: LanguageModel | None, reply: Reply, index: int, silenced: frozenset[int]) -> Inspection:
+    if snapshot is None:
+        raise DaniError("The weights behind this reply were dropped to save memory. Ask again to see inside it.")
+    plain = predict(snapshot, replace(reply, silenced=frozenset()), index)
+    return Inspection(
+        snapshot, predict(snapshot, replace(reply, silenced=silenced), index) if silenced else plain, plain
+    )

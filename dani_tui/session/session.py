@@ -16,7 +16,8 @@ from dani_model.training.snapshots import Pins, Snapshot
 from dani_tui.session.advice import advice
 from dani_tui.session.background import Post, TaskQueue
 from dani_tui.session.chat import ChatLog, Notice, ReplyEntry, Taught, Tone
-from dani_tui.session.selection import Selection
+from dani_tui.session.needs import CORPUS
+from dani_tui.session.selection import Inspection, Selection
 from dani_tui.session.status import Status
 from dani_tui.session.worker import TrainingWorker
 
@@ -24,7 +25,7 @@ from dani_tui.session.worker import TrainingWorker
 class Session:
     def __init__(self, library: Library, post: Post, heard: Callable[[Notice], None]) -> None:
         """There is no model until the worker is told to open one. `heard` sees every notice."""
-        self.status = Status(library)
+        self.status, self.post = Status(library), post
         self.chat = ChatLog()
         self.selection = Selection(self.chat, post)
         self.tasks = TaskQueue(post, self.complain)
@@ -32,7 +33,6 @@ class Session:
         self.neural_only = False
         self.stepwise = False  # replies come one token at a time
         self.suggestion = ""  # what a lesson wants the chat to offer
-        self.draft = ""  # what is being typed
         self._heard = heard
         self._pins = Pins()
         self._early: list[str] = []  # asked before there was a model
@@ -41,12 +41,19 @@ class Session:
     @property
     def run(self) -> Run:
         if self.status.run is None:
+            if self.status.model:
+                raise DaniError(CORPUS.why_not.template)
             raise DaniError("There is no model yet. Open a data file or a saved model first.")
         return self.status.run
 
     @property
-    def snapshot(self) -> Snapshot:
+    def model(self) -> LanguageModel:
         """The weights that answer: the newest, or those under the time cursor."""
+        return self.selection.moment or self.status.model or self.run.snapshot
+
+    @property
+    def snapshot(self) -> Snapshot:
+        """The same, for what needs their training."""
         return self.selection.moment or self.run.snapshot
 
     def tell(self, note: Note, tone: Tone = "info", action: str | None = None) -> None:
@@ -60,9 +67,9 @@ class Session:
 
     def _update(self, status: Status) -> None:
         previous, self.status = self.status, status
-        if status.serial != previous.serial and status.run:
+        if status.serial != previous.serial and status.model:
             self.selection.reset()
-            if status.library != previous.library or previous.run is None:
+            if status.run and (status.library != previous.library or previous.run is None):
                 run, library = status.run, status.library
                 self.tasks.run(lambda: advice(library, run), self._advise)
             early, self._early = self._early, []
@@ -82,10 +89,10 @@ class Session:
 
     def ask(self, question: str, token: int | None = None) -> None:
         """Selects that token of the reply; by default the one that the network was least sure of."""
-        if self.status.run is None and self.status.opening:
+        if self.status.model is None and self.status.opening:
             self._early.append(question)
             return
-        snapshot, neural_only = self.snapshot, self.neural_only or token is not None
+        snapshot, neural_only = self.model, self.neural_only or token is not None
         silenced = self.selection.silenced_in(snapshot)
         sampling = (
             GREEDY if token is not None else replace(self.sampling, max_tokens=1) if self.stepwise else self.sampling
@@ -93,25 +100,23 @@ class Session:
 
         def work() -> ReplyEntry:
             given = answer(snapshot, question, sampling, neural_only=neural_only, silenced=silenced)
-            return ReplyEntry(
-                given.reply, "reply", provenance(snapshot, given.reply).kind, given.catalog, given.familiarity, 0
-            )
+            return ReplyEntry(given.reply, "reply", _origin(snapshot, given.reply), given.catalog, given.familiarity, 0)
 
         self._add(snapshot, work, token)
 
     def score(self, question: str, text: str) -> None:
-        snapshot = self.snapshot
+        snapshot = self.model
         silenced = self.selection.silenced_in(snapshot)
         self._add(snapshot, lambda: ReplyEntry(score_reply(snapshot, question, text, silenced), "scored"), None)
 
-    def branch(self, column: int, more: int | None = None) -> None:
+    def branch(self, seen: Inspection, column: int, more: int | None = None) -> None:
         """Puts another token in the selected one's place, and continues from there beside the original."""
-        seen, original = self.selection.require(), self.chat.turn
+        original = self.chat.turn
         snapshot, reply, index, sampling = seen.source, seen.prediction.reply, seen.prediction.index, self.sampling
 
         def work() -> ReplyEntry:
             other = branch(snapshot, reply, index, column, sampling, more)
-            return ReplyEntry(other, "branch", provenance(snapshot, other).kind)
+            return ReplyEntry(other, "branch", _origin(snapshot, other))
 
         if more and original and not original.reply.ended and index == len(original.reply.tokens) - 1:
             self._continue(original, snapshot, lambda: branch(snapshot, reply, index, column, sampling, more))
@@ -150,7 +155,7 @@ class Session:
     def _continue(self, turn: ReplyEntry, snapshot: LanguageModel, work: Callable[[], Reply]) -> None:
         def labelled() -> tuple[Reply, str]:
             reply = work()
-            return reply, provenance(snapshot, reply).kind
+            return reply, _origin(snapshot, reply)
 
         def show(result: tuple[Reply, str]) -> None:
             turn.reply, turn.provenance = result
@@ -190,3 +195,7 @@ class Session:
     def close(self) -> None:
         self.worker.stop()
         self.worker.join()
+
+
+def _origin(model: LanguageModel, reply: Reply) -> str:
+    return provenance(model, reply).kind if isinstance(model, Snapshot) else ""

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from dani_model.data.examples import Exchange
 from dani_model.evaluation.comparison import SideEffects
 from dani_model.inference.generation import Reply
+from dani_model.inference.model import LanguageModel
 from dani_model.storage.library import Library
 from dani_model.training.run import Run
 
@@ -30,6 +31,11 @@ class Status:
     seconds_left: float | None = None
     sample: Reply | None = None
     teaching: Teaching | None = None
+    bare: LanguageModel | None = None  # in place of a run, a model that came with no record of its training
+
+    @property
+    def model(self) -> LanguageModel | None:
+        return self.run.snapshot if self.run else self.bare
 
     @property
     def unfinished(self) -> bool:

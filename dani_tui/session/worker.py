@@ -12,6 +12,7 @@ from dani_model.data.examples import Exchange
 from dani_model.evaluation.comparison import side_effects
 from dani_model.inference.chat import suggestions
 from dani_model.inference.generation import generate, score_reply
+from dani_model.inference.model import LanguageModel
 from dani_model.messages import DaniError, Note
 from dani_model.settings import Choices
 from dani_model.storage.library import SAVE_EVERY, Job, Library
@@ -49,6 +50,17 @@ class TrainingWorker:
     def open(self, library: Library, choices: Choices | None = None) -> None:
         """The library's current run, or with `choices` a new one. If that fails, the present run carries on."""
         self._commands.put(lambda: self._open(library, choices))
+
+    def use(self, model: LanguageModel) -> None:
+        """Puts the run away, and a model that has none in its place."""
+
+        def use() -> None:
+            self._save()
+            self._work = self._before_teaching = None
+            self._status = Status(self._status.library, serial=self._status.serial + 1, opening=False, bare=model)
+            self._publish()
+
+        self._commands.put(use)
 
     def restore(self, library: Library, kept: KeptRun) -> None:
         def restore() -> None:

@@ -1,58 +1,85 @@
 """The lines at the top and the bottom of the screen."""
 
+from rich.cells import cell_len
 from rich.style import Style
 from rich.text import Text
 
-from dani_tui.actions import ACTIONS
+from dani_model.text import clean
+from dani_tui.actions.registry import ACTIONS
+from dani_tui.drawing.contents import Drawing
 from dani_tui.drawing.ink import ink
-from dani_tui.drawing.layout import joined, line, pick, tabs
-from dani_tui.screens import PAGES
+from dani_tui.drawing.layout import cell, joined, line, pick, tabs
 from dani_tui.strings import say, t
 from dani_tui.strings.names import epoch_name, name, shorten
-from dani_tui.widgets.sheet import Drawing, Sheet
+from dani_tui.widgets.pages import Pages
+from dani_tui.widgets.pane import SessionSheet
+
+LEAST_FILE, MOST_FILE = 10, 24  # characters of its name
 
 
-class TopBar(Sheet):
-    """The screens, and which model this is."""
+class Bar(SessionSheet):
+    def __init__(self, pages: Pages) -> None:
+        super().__init__(pages.workspace)
+        self.pages = pages
+
+
+class TopBar(Bar):
+    """The screens, and which model this is. Short of room, all else gives way to the file and the network."""
+
+    ID = "top"
 
     def state(self) -> object:
-        return self.dani.main.page_name, self._about()
+        return self.pages.page_name, self._about()
 
-    def _about(self) -> list[str]:
-        """Most important last."""
+    def _about(self) -> tuple[str, str, str, str]:
+        """The file, the network, the epoch and how training stands."""
         status = self.session.status
         if status.run is None or status.opening:
-            return [t("opening…") if status.opening else t("no model")]
-        snapshot = status.run.snapshot
+            return (
+                "",
+                t("opening…") if status.opening else name(status.model.name) if status.model else t("no model"),
+                "",
+                "",
+            )
+        snapshot, loaded = status.run.snapshot, status.library.load
         epoch = t("epoch {done}/{planned}", done=int(snapshot.epoch), planned=round(snapshot.plan.epochs))
         state = t("diverged") if status.run.diverged else t("paused") if status.paused and status.unfinished else ""
-        corpus = (
-            t("lesson") if self.dani.in_lesson else "" if snapshot.corpus.bundled else shorten(snapshot.corpus.name, 24)
-        )
-        return [part for part in (corpus, name(snapshot.settings.model), epoch, state) if part]
+        file = clean(loaded.name) if loaded else "" if snapshot.corpus.bundled else snapshot.corpus.name
+        return t("lesson") if self.workspace.in_lesson else file, name(snapshot.settings.model), epoch, state
 
     def draw(self, width: int, height: int) -> Drawing:
-        titles = [(page, say(each.title)) for page, each in PAGES.items()]
-        left = line((" Dani ", ink.key), tabs(titles, self.dani.main.page_name, width - 6, "page"))
-        about = self._about()
-        while about and left.cell_len + len(" · ".join(about)) >= width:
-            about = about[1:]
-        right = " · ".join(about)
-        return Drawing([line(left, (right.rjust(width - left.cell_len), ink.muted))])
+        titles = [(page, say(each.title)) for page, each in self.pages.entries.items()]
+        file, network, epoch, state = self._about()
+        roomy = line((" Dani ", ink.key), tabs(titles, self.pages.page_name, width, "page"))
+        for parts in ((network, epoch, state), (network, state), (network,)):
+            left, right = roomy, joined([each for each in (shorten(file, MOST_FILE), *parts) if each])
+            if left.cell_len + right.cell_len < width:
+                break
+        else:
+            left = tabs(
+                titles, self.pages.page_name, width - len(network) - min(cell_len(file), LEAST_FILE) - 4, "page"
+            )
+            right = line(
+                cell(file, min(cell_len(file), width - left.cell_len - len(network) - 4)), " · " * bool(file), network
+            )
+        right.stylize(ink.muted)
+        return Drawing([line(left, cell(right, width - left.cell_len, right=True))])
 
-    def picked(self, kind: str, *what: str) -> None:
-        self.dani.do(what[0])
+    def picked(self, *what: str | int) -> None:
+        self.do(str(what[1]))
 
 
-class BottomBar(Sheet):
+class BottomBar(Bar):
     """The keys that work now, and any experiment that is changing what the panes show."""
 
+    ID = "bottom"
+
     def state(self) -> object:
-        pane, focus = self.dani.main.pane, self.session.selection
+        pane, focus = self.pages.pane, self.session.selection
         return [(key.cap, key.hint) for key in pane.shortcuts()] if pane else None, focus.moment, focus.silenced
 
     def draw(self, width: int, height: int) -> Drawing:
-        pane, focus = self.dani.main.pane, self.session.selection
+        pane, focus = self.pages.pane, self.session.selection
         experiments = [t("back at {epoch}", epoch=epoch_name(focus.moment.epoch))] if focus.moment else []
         experiments += [t("silenced: {units}", units=shorten(" ".join(focus.silenced_names()), 18))] * bool(
             focus.silenced
@@ -65,7 +92,7 @@ class BottomBar(Sheet):
         last = [self._action("help"), self._action("quit")]
         common = [
             self._action(each)
-            for each in ("next_pane", "palette", "next_tab", "pause", "retrain", "teach", "network", "open")
+            for each in ("next_pane", "palette", "tab", "pause", "retrain", "teach", "network", "open")
         ]
         shown: list[Text] = []
         for hint in (*major, *common[:3], *(hint for hint in own if hint not in major), *common[3:]):
@@ -77,9 +104,9 @@ class BottomBar(Sheet):
     def _action(self, action: str) -> Text:
         return _hint(ACTIONS[action].cap, say(ACTIONS[action].hint or ACTIONS[action].title), "action", action)
 
-    def picked(self, kind: str, *what: str) -> None:
-        if pane := self.dani.main.pane:
-            pane.press(what[0])
+    def picked(self, *what: str | int) -> None:
+        if pane := self.pages.pane:
+            pane.press(str(what[1]))
 
 
 def _hint(cap: str, hint: str, *what: str) -> Text:

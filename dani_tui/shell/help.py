@@ -5,13 +5,14 @@ import tomllib
 from textual.app import ComposeResult
 
 from dani_model.data.resources import DATA
-from dani_tui.actions import ACTIONS
+from dani_tui.actions.registry import ACTIONS
 from dani_tui.dialogs.dialog import Dialog
+from dani_tui.drawing.contents import Drawing, Key, direction
 from dani_tui.drawing.ink import ink
 from dani_tui.drawing.layout import Lines, cell, line, spread, tabs, wrap
 from dani_tui.strings import language, say, t
 from dani_tui.widgets.pane import Pane
-from dani_tui.widgets.sheet import Drawing, Key, direction
+from dani_tui.widgets.sheet import Sheet
 
 SECTIONS = ("pane", "keys", "glossary")
 
@@ -21,14 +22,10 @@ def glossary() -> list[tuple[str, str]]:
     return [tuple(entry[language()]) for entry in entries]
 
 
-class HelpText(Pane):
+class HelpText(Sheet, can_focus=True):
     def __init__(self, about: Pane | None) -> None:
         super().__init__()
-        self.remove_class("framed")
         self._about, self._section = about, "pane" if about else "keys"
-
-    def title(self) -> str:
-        return ""
 
     def state(self) -> object:
         return self._section
@@ -56,20 +53,19 @@ class HelpText(Pane):
     def _turn(self, key: str) -> None:
         self.picked("section", SECTIONS[(SECTIONS.index(self._section) + direction(key)) % len(SECTIONS)])
 
-    def picked(self, kind: str, *what: str) -> None:
-        self._section = what[0]
+    def picked(self, *what: str | int) -> None:
+        self._section = str(what[1])
         self.rewind()
 
 
 def _actions(width: int) -> Lines:
-    listed = [action for action in ACTIONS.values() if action.cap or action.command]
     return [
         spread(
             line(cell((action.cap, ink.key), 6), say(action.title)),
-            (action.command and f"/{action.command}", ink.muted),
+            (f"/{action.command}", ink.muted),
             width,
         )
-        for action in listed
+        for action in ACTIONS.values()
     ]
 
 

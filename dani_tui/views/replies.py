@@ -7,8 +7,10 @@ from dani_model.explain.prediction import Prediction
 from dani_model.inference.generation import Reply
 from dani_tui.drawing.ink import ink
 from dani_tui.drawing.layout import line, pick
-from dani_tui.strings import t
-from dani_tui.strings.names import ending, shorten
+from dani_tui.session.chat import ReplyEntry
+from dani_tui.strings import percent, t
+from dani_tui.strings.names import ending, epoch_name, name, shorten
+from dani_tui.views.bars import sampling_name
 
 END_MARK = "∎"
 LONGEST_QUESTION = 400  # characters shown
@@ -39,6 +41,25 @@ def reply_text(
     if not reply.ended and shown is None:
         text.append(" …", ink.muted)
     return text
+
+
+def turn_label(turn: ReplyEntry) -> list[str]:
+    """Where the network's reply came from."""
+    reply = turn.reply
+    source = {"reply": t("network"), "branch": t("branch"), "scored": t("your reply, scored")}[turn.kind]
+    parts = [source, name(reply.model_name), epoch_name(reply.epoch)]
+    parts += [name(turn.provenance)] if turn.provenance and reply.ended else []
+    parts += [] if reply.sampling.greedy else [sampling_name(reply.sampling)]
+    parts += [t("{count} silenced", count=len(reply.silenced))] if reply.silenced else []
+    parts += [percent(reply.probability)] if turn.kind != "reply" and reply.ended else []
+    return parts
+
+
+def caveats(reply: Reply) -> list[str]:
+    """What the network could not take in."""
+    cut = [t("Too long: {count:,} tokens were left unread.", count=reply.cut)] if reply.cut else []
+    unknown = shorten(", ".join(reply.unknown_words), 60)
+    return cut + ([t("Unknown: {words}.", words=unknown)] if unknown else [])
 
 
 def context_phrase(prediction: Prediction, most: int) -> str:

@@ -7,7 +7,7 @@ from textual.widgets import Input
 
 from dani_model.text import clean, has_controls
 from dani_tui.strings import t
-from dani_tui.widgets.pane import Pane
+from dani_tui.widgets.sheet import Sheet
 
 MOST_CHARACTERS = 40_000
 
@@ -17,8 +17,8 @@ class Entry(Input):
 
     virtual_size = Reactive(Size(0, 0))  # Textual's own lays out the whole screen again at every key
 
-    def __init__(self, value: str = "", placeholder: str = "", pane: Pane | None = None, id: str | None = None) -> None:
-        super().__init__(value, placeholder, id=id, compact=True, select_on_focus=pane is None)
+    def __init__(self, value: str = "", placeholder: str = "", pane: Sheet | None = None) -> None:
+        super().__init__(value, placeholder, compact=True, select_on_focus=pane is None)
         self.pane = pane
         self.cursor_blink = False  # blinking would be the only work of an idle app
 

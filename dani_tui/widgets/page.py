@@ -1,28 +1,51 @@
 """What fills the space between the top and bottom lines."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
-from rich.text import Text
 from textual import events
+from textual.app import ComposeResult
+from textual.widget import Widget
 
 from dani_tui.drawing.layout import tabs
+from dani_tui.session.session import Session
 from dani_tui.strings import say
-from dani_tui.widgets.entry import Entry
 from dani_tui.widgets.pane import Pane
-from dani_tui.widgets.sheet import Part
+from dani_tui.widgets.workspace import Workspace
 
 
-class Page(Part):
+class Page(Widget):
     """On a small terminal it has the class "compact", and its `sharing` panes take turns in one place."""
 
     ROOMY = (80, 28)  # the least size that is not compact
 
-    def __init__(self) -> None:
+    def __init__(self, workspace: Workspace, own: Sequence[Pane], sharing: Sequence[Pane] = ()) -> None:
         super().__init__()
+        self.workspace, self.sharing = workspace, list(sharing)
+        self._own = own
         self._front: Pane | None = None
         self._awaiting: list[Callable[[], None]] | None = []
 
-    def when_mounted(self, work: Callable[[], None]) -> None:
+    def compose(self) -> ComposeResult:
+        yield from (pane.frame for pane in self.panes)
+
+    @property
+    def session(self) -> Session:
+        return self.workspace.session
+
+    @property
+    def panes(self) -> list[Pane]:
+        """In the order of the Tab key. The first gets the focus."""
+        return [*self._own, *self.sharing]
+
+    @property
+    def compact(self) -> bool:
+        return self.has_class("compact")
+
+    @property
+    def ready(self) -> bool:
+        return self._awaiting is None
+
+    def when_ready(self, work: Callable[[], None]) -> None:
         if self._awaiting is None:
             work()
         else:
@@ -31,48 +54,49 @@ class Page(Part):
     def on_mount(self) -> None:
         awaiting, self._awaiting = self._awaiting or [], None
         for work in awaiting:
-            self.dani.attempt(work)
+            if not self.workspace.closing:  # by then, its panes were never mounted
+                self.workspace.attempt(work)
 
-    @property
-    def panes(self) -> list[Pane]:
-        """In the order of the Tab key. The first gets the focus."""
-        return list(self.query(Pane))
+    def update(self) -> None:
+        """Starts and stops work, after anything has happened. A page that is out of sight gets `rest` instead."""
+        for pane in self.panes:
+            if pane.display and not pane.lack:
+                pane.update()
 
-    @property
-    def sharing(self) -> list[Pane]:
-        return []
+    def rest(self) -> None:
+        pass
 
-    @property
-    def compact(self) -> bool:
-        return self.has_class("compact")
+    def sync(self) -> None:
+        titles = [(pane.ID, say(pane.TITLE)) for pane in self.sharing] if self.compact else []
+        for pane in self.panes:
+            shares = titles and pane.showing and pane in self.sharing
+            pane.shared_title = tabs(titles, pane.ID, self.size.width - 6, "pane") if shares else None
+            pane.sync()
 
     def on_resize(self) -> None:
         self.set_class(self.size.width < self.ROOMY[0] or self.size.height < self.ROOMY[1], "compact")
-        self._arrange()
+        self.workspace.attempt(self._arrange)
 
     def _arrange(self) -> None:
         for pane in self.sharing:
             pane.display = not self.compact or pane is (self._front or self.sharing[0])
 
+    def pane_named(self, name: str | None) -> Pane:
+        return next((pane for pane in self.panes if name == pane.ID), self.panes[0])
+
     def reveal(self, pane: Pane, focus: bool = False) -> None:
         """Brings the pane to the front. The focus follows if asked to, or if it was in the pane that gave way."""
         if pane in self.sharing:
-            focus |= self.compact and self.dani.main.pane in self.sharing
+            focus |= self.compact and any(each.active for each in self.sharing)
             self._front = pane
             self._arrange()
         if focus:
-            self.screen.set_focus(next((entry for entry in self.query(Entry) if entry.pane is pane), pane))
-
-    def title_of(self, pane: Pane) -> Text | str:
-        if not (self.compact and pane in self.sharing):
-            return pane.title()
-        titles = [(str(each.id), say(each.TITLE)) for each in self.sharing]
-        return tabs(titles, str(pane.id), self.size.width - 6, "pane")
+            self.screen.set_focus(pane.keys_to)
 
     def on_click(self, event: events.Click) -> None:
         match event.style.meta.get("pick"):
             case ("pane", name):
-                self.reveal(self.query_one(f"#{name}", Pane), focus=True)
+                self.reveal(self.pane_named(name), focus=True)
 
     def cancel(self) -> bool:
         """Esc: stops any long work, and says whether there was some."""

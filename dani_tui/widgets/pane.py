@@ -1,31 +1,61 @@
-"""A sheet with a frame, keys of its own and a paragraph of help."""
+"""Sheets that show the session. A pane also has a frame, a title and a paragraph of help."""
 
+from collections.abc import Callable
 from typing import ClassVar
 
 from rich.text import Text
-from textual import events
 from textual.content import Content
 from textual.widget import Widget
 
 from dani_model.messages import Note
-from dani_tui.drawing.layout import line
+from dani_tui.drawing.contents import Drawing
+from dani_tui.drawing.layout import line, note
+from dani_tui.session.needs import Need, unmet
+from dani_tui.session.session import Session
 from dani_tui.strings import say
-from dani_tui.widgets.sheet import Key, Sheet
+from dani_tui.widgets.sheet import Sheet
+from dani_tui.widgets.workspace import Workspace
 
 
-class Pane(Sheet, can_focus=True):
+class SessionSheet(Sheet):
+    ID: ClassVar[str]
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(self.ID)
+        self.workspace = workspace
+
+    @property
+    def session(self) -> Session:
+        return self.workspace.session
+
+    def attempt(self, work: Callable[[], object] = bool) -> None:
+        self.workspace.attempt(work)
+
+    def do(self, action: str, argument: str = "") -> None:
+        self.workspace.do(action, argument)
+
+
+class Pane(SessionSheet, can_focus=True):
     TITLE: ClassVar[Note]
     ABOUT: ClassVar[Note]
+    NEEDS: ClassVar[tuple[Need, ...]] = ()  # while one is unmet the pane says so, and is neither updated nor drawn
 
-    def __init__(self, id: str | None = None) -> None:
-        super().__init__(id)
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.frame: Widget = self  # the widget whose border carries the title
+        self.keys_to: Widget = self  # and the one that has the focus for it
+        self.shared_title: Text | None = None  # while it takes turns with other panes in one place
         self._edges: tuple[Text, Text] | None = None
         self.add_class("framed")
 
     @property
-    def frame(self) -> Widget:
-        """The widget whose border carries the title."""
-        return self
+    def active(self) -> bool:
+        """Whether it gets the keys."""
+        return self.is_attached and self.screen.focused is self.keys_to
+
+    @property
+    def lack(self) -> Note | None:
+        return unmet(self.NEEDS, self.session.status)
 
     def title(self) -> Text | str:
         return say(self.TITLE)
@@ -33,32 +63,17 @@ class Pane(Sheet, can_focus=True):
     def help(self) -> str:
         return say(self.ABOUT)
 
-    def shortcuts(self) -> list[Key]:
-        """The most useful first, as the footer shows only those that fit."""
-        return []
+    def update(self) -> None:
+        """The one place where a pane starts work. It is called after anything happens, while the pane is in front."""
 
     def sync(self) -> None:
-        super().sync()
-        edges = line(self.dani.main.title_of(self)), line(self.drawing.caption)
+        if not self.showing:
+            return
+        if lack := self.lack:
+            self._show(lack.template, lambda width, _: Drawing(note(say(lack), width)))
+        else:
+            self._show((self.session, self.state()), self.draw)
+        edges = line(self.shared_title or self.title()), line(self.drawing.caption)
         if edges != self._edges:
             self._edges = edges
             self.frame.border_title, self.frame.border_subtitle = (Content.from_rich_text(each) for each in edges)
-
-    def press(self, name: str) -> bool:
-        """Whether the key was one of this pane's."""
-        key = next((key for key in self.shortcuts() if name in key.names.split()), None)
-        if key:
-            press = key.press
-            self.dani.do(press) if isinstance(press, str) else self.dani.attempt(lambda: press(name))
-        elif name in ("pageup", "pagedown"):
-            self.turn_page(-1 if name == "pageup" else 1)
-        elif name in ("up", "down"):
-            self.scroll_lines(-1 if name == "up" else 1)
-        else:
-            return False
-        return True
-
-    def on_key(self, event: events.Key) -> None:
-        if self.press(event.key):
-            event.stop()
-            event.prevent_default()

@@ -1,8 +1,6 @@
-"""A widget that draws lines from the app's state. It redraws when that state changes, and only the rows that differ."""
+"""A widget that draws lines from some state. It redraws when that state changes, and only the rows that differ."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, cast
+from collections.abc import Callable
 
 from rich.segment import Segment
 from rich.text import Text
@@ -11,69 +9,49 @@ from textual.geometry import Region
 from textual.strip import Strip
 from textual.widget import Widget
 
+from dani_tui.drawing.contents import Drawing, Key
 from dani_tui.drawing.ink import ink
 from dani_tui.drawing.layout import line
-
-if TYPE_CHECKING:
-    from dani_tui.app import DaniApp
-    from dani_tui.session.session import Session
+from dani_tui.strings import language
 
 _BLANK = line()
 
 
-@dataclass(frozen=True)
-class Drawing:
-    lines: Sequence[Text]  # only the visible ones are read, so a long table may make them on demand
-    header: Sequence[Text] = ()  # stays while the lines scroll
-    footer: Sequence[Text] = ()
-    caption: Text | str = ""  # for the bottom edge of a pane
-    follow: range | None = None  # lines to scroll into view whenever this changes
+def look() -> object:
+    """What every drawing depends on."""
+    return ink.colours, language()
 
 
-@dataclass(frozen=True)
-class Key:
-    """A key of one pane."""
-
-    names: str  # Textual's names for it, separated by spaces
-    cap: str  # as it is shown
-    hint: str
-    press: Callable[[str], object] | str  # given the name of the key; or an action to run
-    minor: bool = False  # the first to leave a crowded bottom line
-
-
-def direction(key: str) -> int:
-    return -1 if key in ("left", "up", "minus") else 1
-
-
-class Part(Widget):
-    """Any widget of this app."""
-
-    @property
-    def dani(self) -> "DaniApp":
-        return cast("DaniApp", self.app)
-
-    @property
-    def session(self) -> "Session":
-        return self.dani.session
-
-
-class Sheet(Part):
+class Sheet(Widget):
     def __init__(self, id: str | None = None) -> None:
         super().__init__(id=id)
         self.drawing = Drawing(())
+        self.showing = False
         self._drawn: object = None
         self._top = 0
         self._rows: list[tuple[Text, str]] = []  # what is on screen: each line, and its piece of the scroll bar
 
     def state(self) -> object:
-        """Everything that the drawing depends on. It is compared often, so it must be cheap."""
+        """Everything that the drawing depends on. It is compared often, so it is cheap, and starts nothing."""
         raise NotImplementedError
 
     def draw(self, width: int, height: int) -> Drawing:
         raise NotImplementedError
 
-    def picked(self, kind: str, *what: Any) -> None:
+    def shortcuts(self) -> list[Key]:
+        """The most useful first, as the bottom line shows only those that fit."""
+        return []
+
+    def picked(self, *what: str | int) -> None:
         """Something marked with layout.pick was clicked."""
+
+    def attempt(self, work: Callable[[], object] = bool) -> None:
+        """Does something, and shows what came of it."""
+        work()
+        self.sync()
+
+    def do(self, action: str, argument: str = "") -> None:
+        raise NotImplementedError
 
     @property
     def text(self) -> str:
@@ -81,11 +59,14 @@ class Sheet(Part):
         return "\n".join(text.plain for text, _ in self._rows)
 
     def sync(self) -> None:
+        if self.showing:
+            self._show(self.state(), self.draw)
+
+    def _show(self, state: object, draw: Callable[[int, int], Drawing]) -> None:
         width, height = self.size
-        state = (self.state(), self.session, width, height, self.dani.look)
-        if state != self._drawn and width > 1:
+        if (state := (state, width, height, look())) != self._drawn and width > 1:
             previous, self._drawn = self.drawing, state
-            self.drawing = self.draw(width - 1, height)
+            self.drawing = draw(width - 1, height)
             if (follow := self.drawing.follow) is not None and follow != previous.follow:
                 self._top = min(follow.start, max(self._top, follow.stop - self._room))
             self.scroll_lines(0)
@@ -120,26 +101,45 @@ class Sheet(Part):
         return Strip([*strip, Segment(thumb or " ", base + (ink.muted if thumb == "┃" else ink.faint))], width)
 
     def on_show(self) -> None:
-        self.dani.sheets.add(self)
-        self.sync()
+        self.showing = True
+        self.attempt()
 
     def on_hide(self) -> None:
-        self.dani.sheets.discard(self)
-
-    def on_unmount(self) -> None:
-        self.dani.sheets.discard(self)
+        self.showing = False
 
     def on_resize(self) -> None:
         self.drawing = Drawing(())  # so that what it follows is brought back into view
         self._drawn = None
-        self.sync()
+        if self.showing:
+            self.attempt()
 
     def on_click(self, event: events.Click) -> None:
         match event.style.meta.get("pick"):
             case ("action", name, *argument):
-                self.dani.do(name, *argument)
-            case (kind, *what):
-                self.dani.attempt(lambda: self.picked(kind, *what))
+                self.do(name, *argument)
+            case (*what,) if what[0] != "pane":  # which is for the page
+                self.attempt(lambda: self.picked(*what))
+
+    def press(self, name: str) -> bool:
+        """Whether the key was one of this sheet's."""
+        key = next((key for key in self.shortcuts() if name in key.names.split()), None)
+        if key and isinstance(key.press, str):
+            actions = key.press.split()
+            self.do(actions[key.names.split().index(name) % len(actions)])
+        elif key and callable(press := key.press):
+            self.attempt(lambda: press(name))
+        elif name in ("pageup", "pagedown"):
+            self.turn_page(-1 if name == "pageup" else 1)
+        elif name in ("up", "down"):
+            self.scroll_lines(-1 if name == "up" else 1)
+        else:
+            return False
+        return True
+
+    def on_key(self, event: events.Key) -> None:
+        if self.press(event.key):
+            event.stop()
+            event.prevent_default()
 
     def on_mouse_scroll_down(self) -> None:
         self.scroll_lines(2)

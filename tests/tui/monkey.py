@@ -8,8 +8,7 @@ from unittest.mock import patch
 
 from textual import events
 
-from dani_tui.actions import ACTIONS
-from dani_tui.screens import PAGES
+from dani_tui.actions.registry import ACTIONS
 
 TEXTS = [
     "¿Qué sonido hace el gato?", "comida del pato", "hola", "", " ", "gato", "miau", "jirafa 🙂 界", "<end>", "/",
@@ -34,10 +33,10 @@ async def _wander(user, actions, seed):
     rng, app, visited = random.Random(seed), user.app, Counter()
     others = ACTIONS.values()
     shortcuts = [key for action in others for key in action.keys]
-    shortcuts += [page.key for page in PAGES.values()] * 2
+    shortcuts += [ACTIONS[page].keys[0] for page in app.pages.entries] * 2
     commands = [action.commands[0] for action in others if action.commands]
     for _ in range(actions):
-        visited[app.main.page_name if app.screen is app.main else type(app.screen).__name__] += 1
+        visited[app.pages.page_name if app.screen is app.main else type(app.screen).__name__] += 1
         kind = rng.choices(
             ["key", "shortcut", "click", "paste", "ask", "command", "resize", "wait"], [52, 10, 16, 7, 5, 6, 1, 3]
         )[0]
@@ -55,7 +54,7 @@ async def _wander(user, actions, seed):
             elif kind == "wait" or app.screen is not app.main:
                 await asyncio.sleep(0.02)
             else:
-                app.main.lab.chat.entry.fill("")
+                app.pages.made["lab"].chat.entry.fill("")
                 command = f"/{rng.choice(commands)} {rng.choice([*TEXTS, *[''] * 40])}"
                 await user.send(rng.choice(TEXTS) if kind == "ask" else command)
         assert app.is_running, app.parting

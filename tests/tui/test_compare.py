@@ -22,17 +22,17 @@ async def comparing(pets_file, size=(120, 36)):
         await user.trained()
         await user.press("f3")
         await user.sees("Classic against transformer")
-        yield user, user.app.main.page
+        yield user, user.app.pages.page
 
 
 def models(page):
-    runs = page.comparison.pair.runs
+    runs = page.comparer.comparison.pair.runs
     return runs and [run.snapshot.settings.model for run in runs]
 
 
 async def test_the_two_networks_answer_side_by_side_and_keep_up_with_the_lab(pets_file):
     async with comparing(pets_file) as (user, page):
-        assert page.comparison is None
+        assert page.comparer.comparison is None
         job = replace(user.session.status.library, model="transformer").fresh(QUICK["transformer"])
         job.keep(finish(job.trainer()))
         await user.press("enter")
@@ -46,7 +46,9 @@ async def test_the_two_networks_answer_side_by_side_and_keep_up_with_the_lab(pet
 
         taught = Exchange("¿Qué come el lobo?", "El lobo come ovejas.")
         user.session.teach(taught)
-        await user.until(lambda: all(run.snapshot.corpus.taught == (taught,) for run in page.comparison.pair.runs))
+        await user.until(
+            lambda: all(run.snapshot.corpus.taught == (taught,) for run in page.comparer.comparison.pair.runs)
+        )
         await user.press("ctrl+n")
         await user.until(lambda: models(page) == ["transformer", "classic"])
 
@@ -60,7 +62,7 @@ async def test_a_twin_differs_in_one_setting_and_is_never_kept(pets_file):
         await user.sees("✓ ✗")
         await user.press("down")
         await user.sees("Both read: dime el sonido del")
-        first, twin = page.comparison.pair.runs
+        first, twin = page.comparer.comparison.pair.runs
         assert first is own and twin.snapshot.settings == replace(own.snapshot.settings, rate=0.0001)
     assert [kept.about.choices["rate"] for kept in shelf.runs()] == [0.02]
 
@@ -76,7 +78,7 @@ async def test_escape_pauses_a_twin_and_other_data_ends_the_comparison(pets_file
         other.write_text(as_lines([Exchange("hola", "[/]")]), encoding="utf-8")
         user.session.worker.open(library_for(other), {"epochs": 1})
         await user.sees("The Lab has other data now")
-        assert page.comparison is None
+        assert page.comparer.comparison is None
 
 
 async def test_a_twin_that_cannot_be_trained_says_why(pets_file):
@@ -88,9 +90,9 @@ async def test_a_twin_that_cannot_be_trained_says_why(pets_file):
         await user.press("enter")
         await user.sees("That is the value that it has now")
         await user.press("escape")
-        user.app.command(f"/twin data {pets_file.with_name('missing.csv')}")
-        await user.until(lambda: page.news)
-        assert "missing.csv" in str(page.news) and page.panes == [page.offer]
+        await user.send(f"/twin data {pets_file.with_name('missing.csv')}")
+        await user.until(lambda: page.comparer.news)
+        assert "missing.csv" in str(page.comparer.news) and page.panes == [page.offer]
 
 
 @pytest.mark.parametrize(
@@ -105,6 +107,6 @@ def test_a_change_is_typed_in_either_language(classic_run, typed, change):
 async def test_the_other_network_is_kept_even_if_the_app_ends_while_it_trains(pets_file):
     async with comparing(pets_file) as (user, page):
         await user.press("enter")
-        await user.until(lambda: (runs := page.comparison.pair.runs) and runs[1].snapshot.step)
+        await user.until(lambda: (runs := page.comparer.comparison.pair.runs) and runs[1].snapshot.step)
         shelf = user.session.status.library.shelf
     assert sorted(kept.model for kept in shelf.runs()) == ["classic", "transformer"]

@@ -17,7 +17,7 @@ async def test_the_exchanges_are_listed_hardest_first_searched_and_scored(tmp_pa
         await user.trained()
         await user.press("f5")
         await user.sees("loss at epoch 60")
-        page = user.app.main.page
+        page = user.app.pages.page
         assert "Ni idea." in next(row for row in page.table.text.split("\n") if "▸" in row)
         await user.sees("Nothing is held out")
         await user.click("≠ conflicts 5")
@@ -56,6 +56,6 @@ async def test_a_taught_exchange_is_edited_exported_removed_and_attached_again(p
         await user.sees("Remove this taught exchange?")
         assert library.taught() == edited
         await user.press("enter")
-        await user.until(lambda: "Nothing is taught" in user.app.main.page.taught.text)
+        await user.until(lambda: "Nothing is taught" in user.app.pages.page.taught.text)
         await fill_in("a", "Name an exported file", str(exported))
         await user.until(lambda: library.taught() == edited)

@@ -37,13 +37,13 @@ async def test_a_silenced_unit_is_shown_undone_and_never_saved(kept, any_run):
     library = kept(any_run)
     async with using(library) as user:
         await on_miau(user)
-        before = user.session.selection.require().prediction
+        before = (await user.inspected()).prediction
         await user.press("ctrl+f", "4", "enter")
         await user.sees("Esc undoes")
         await user.sees("└─ without")
-        assert user.session.selection.require().prediction.logit != pytest.approx(before.logit)
+        assert (await user.inspected()).prediction.logit != pytest.approx(before.logit)
         await user.press("escape")
-        assert user.session.selection.require().prediction.logit == before.logit
+        assert (await user.inspected()).prediction.logit == before.logit
         assert "Esc undoes" not in user.screen
     assert not library.current().run.snapshot.network.silenced
 
@@ -54,7 +54,7 @@ async def test_time_travel_shows_the_reply_as_it_was_even_after_a_restart(kept, 
         await user.press("tab", *["left"] * len(any_run.timeline))
         await user.sees("This model is untrained")
         await user.sees("at epoch 0:")
-        assert user.session.selection.require().prediction.probability < 0.5
+        assert (await user.inspected()).prediction.probability < 0.5
         await user.press("escape")
         await user.sees("“miau”, token 4 of 6")
 

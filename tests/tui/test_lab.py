@@ -4,7 +4,7 @@ import pytest
 
 from dani_model.inference.generation import generate
 from dani_model.storage.library import library_for
-from dani_tui.actions import ACTIONS
+from dani_tui.actions.registry import ACTIONS
 from dani_tui.preferences import read_preferences
 from dani_tui.session.chat import ReplyEntry
 from tests.tui.user import using
@@ -113,7 +113,7 @@ async def test_a_reply_whose_weights_were_dropped_says_so(kept, classic_run):
         await user.ask(CAT)
         user.session.chat.add(old := ReplyEntry(generate(replace(classic_run.snapshot), CAT)))
         user.session.selection.select(old, 3)
-        user.app.sync()
+        user.app.main.catch_up()
         await user.sees("were dropped")
         assert "● miau" in user.lab.next_token.text
 

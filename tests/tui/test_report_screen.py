@@ -2,10 +2,10 @@ import json
 import threading
 
 import pytest
-from dani_tui.panes.report import grading
 
 from dani_model.evaluation import report
 from dani_model.storage.library import library_for
+from dani_tui.screens.report import grading
 from tests.pets import HELD_OUT, QUICK
 from tests.tui.user import using
 
@@ -25,7 +25,7 @@ async def open_report(user):
     await user.trained()
     await user.press("f6")
     await user.sees("On 6 test questions")
-    return user.app.main.page
+    return user.app.pages.page
 
 
 @pytest.mark.parametrize("model", QUICK)
@@ -38,9 +38,9 @@ async def test_enter_opens_that_very_failure_at_its_first_wrong_token(library, m
         failure, reply = page.grading.graded.card.headline.failures[1], user.session.chat.turn.reply
         assert (reply.question, reply.text) == (WRONG[1][0], failure.generated)
         assert reply.tokens[user.session.chat.index].text == failure.generated[slice(*failure.generated_span)]
-        assert user.app.main.pane is user.lab.inspector and user.session.selection.moment is None
+        assert user.app.pages.pane is user.lab.inspector and user.session.selection.moment is None
         await user.press("f6")
-        await user.until(lambda: user.app.main.pane is page.failures)
+        await user.until(lambda: user.app.pages.pane is page.failures)
         assert page.failures.current == 1
 
 

@@ -25,7 +25,7 @@ async def test_it_answers_while_it_trains_and_can_be_paused_and_stepped(pets_fil
         paused_at = step(user)
         await user.send("/step")
         await user.until(lambda: step(user) == paused_at + 1)
-        assert user.session.selection.require().source.step == turn.reply.model.step < paused_at
+        assert (await user.inspected()).source.step == turn.reply.model.step < paused_at
         await user.send("/slow")
         await user.until(lambda: step(user) == paused_at + 2)
 

@@ -30,10 +30,10 @@ async def test_a_word_is_found_picked_on_the_map_or_said_to_be_unknown(pets_file
         await user.sees("“gato” is these 12")
         await user.sees("●gato")
         await user.sees("of the variation")
-        page = user.app.main.page
+        page = user.app.pages.page
         await user.click("perro", page.map)
         await user.sees("●perro")
-        page.find("gatto")
+        user.app.workspace.do("word", "gatto")
         await user.sees("Dani does not know “gatto”")
         await user.click("gato", page.vocabulary)
         await user.sees("●gato")
@@ -48,8 +48,8 @@ async def test_a_replay_walks_the_time_cursor_from_the_start_to_the_present(pets
         await user.press("escape")
         await user.until(lambda: user.session.selection.moment is None)
         monkeypatch.setattr(words, "REPLAY_FRAME", 0.001)
-        user.app.do("replay")
+        user.app.workspace.do("replay")
         assert user.session.selection.moment.step == 0
-        await user.until(lambda: not user.app.main.page.replaying)
+        await user.until(lambda: not user.app.pages.page.search.replaying)
         await user.sees("epoch 40")
         assert user.session.selection.moment is None

@@ -18,11 +18,11 @@ class User:
 
     @property
     def session(self):
-        return self.app.session
+        return self.app.workspace.session
 
     @property
     def lab(self):
-        return self.app.main.lab
+        return self.app.pages.made["lab"]
 
     @property
     def screen(self):
@@ -46,6 +46,10 @@ class User:
             lambda: self.session.status.run and not self.session.status.opening and not self.session.status.unfinished
         )
 
+    async def inspected(self):
+        await self.until(lambda: not self.session.selection.busy)
+        return self.session.selection.seen
+
     async def press(self, *keys):
         """Pilot's own press waits for the whole process to be idle, which it is not while training."""
         for key in keys:
@@ -59,7 +63,7 @@ class User:
 
     async def send(self, text):
         """A message or a slash command, from anywhere."""
-        self.app.main.show_page("lab")
+        self.app.pages.show_page("lab")
         self.lab.reveal(self.lab.chat, focus=True)
         await self.type(text)
         await self.press("enter")
@@ -68,6 +72,7 @@ class User:
         before = self.session.chat.turn
         await self.send(question)
         await self.until(lambda: self.session.chat.turn is not before and self.session.chat.turn.shown is None)
+        await self.inspected()
         return self.session.chat.turn
 
     async def click(self, text, within: Sheet | None = None, nth=0):

@@ -1,9 +1,8 @@
 """The held-out questions on which the two models differ, and the probes."""
 
-from typing import Any
-
 from dani_model.evaluation.comparison import Contest, Outcome
 from dani_model.messages import Note
+from dani_tui.drawing.contents import Drawing, Key, direction
 from dani_tui.drawing.ink import ink
 from dani_tui.drawing.layout import cell, line, note, tabs
 from dani_tui.drawing.rows import Rows, moved
@@ -13,12 +12,12 @@ from dani_tui.screens.compare.replies_view import outcome_row
 from dani_tui.screens.compare.results_view import KINDS, badge
 from dani_tui.strings import say, t
 from dani_tui.strings.names import shorten
-from dani_tui.widgets.sheet import Drawing, Key, direction
 
 DIFFERENT = "different"
 
 
 class CasesPane(ComparisonPane):
+    ID = "cases"
     TITLE = Note("Questions")
     ABOUT = Note(
         "The held-out questions that the two answer differently, with ✓ for a reply that is exactly right. Move to one "
@@ -26,9 +25,7 @@ class CasesPane(ComparisonPane):
         "failure: it gives both orders one reply, so it can get half at most. The rest are as measured."
     )
 
-    def __init__(self) -> None:
-        super().__init__("cases")
-        self.kind = DIFFERENT
+    kind = DIFFERENT
 
     def _lists(self, contest: Contest) -> dict[str, list[Outcome]]:
         return {DIFFERENT: contest.differences, **contest.probes}
@@ -43,7 +40,7 @@ class CasesPane(ComparisonPane):
     def state_of(self, comparison: Comparison) -> object:
         return comparison.contest, comparison.pair.training, comparison.question, self.kind
 
-    def draw_duel(self, comparison: Comparison, names: list[str], width: int, height: int) -> Drawing:
+    def draw_comparison(self, comparison: Comparison, names: list[str], width: int, height: int) -> Drawing:
         contest = comparison.contest.value
         if contest is None:
             return Drawing(unscored(comparison, width))
@@ -73,20 +70,20 @@ class CasesPane(ComparisonPane):
         ]
 
     def move(self, key: str) -> None:
-        if comparison := self.page.comparison:
+        if comparison := self.comparer.comparison:
             outcomes, place = self._shown(comparison)
             self.picked("case", moved(place, len(outcomes), key, self.size.height - 2))
 
     def _turn(self, key: str) -> None:
-        if (comparison := self.page.comparison) and (contest := comparison.contest.value):
+        if (comparison := self.comparer.comparison) and (contest := comparison.contest.value):
             kinds = list(self._lists(contest))
             place = kinds.index(self.kind) if self.kind in kinds else 0
             self.picked("kind", kinds[(place + direction(key)) % len(kinds)])
 
-    def picked(self, kind: str, *what: Any) -> None:
-        if kind == "kind":
-            self.kind = what[0]
-        place = what[0] if kind == "case" else 0
-        if comparison := self.page.comparison:
+    def picked(self, *what: str | int) -> None:
+        if what[0] == "kind":
+            self.kind = str(what[1])
+        place = int(what[1]) if what[0] == "case" else 0
+        if comparison := self.comparer.comparison:
             for outcome in self._shown(comparison)[0][place : place + 1]:
                 comparison.ask(outcome.exchange.question)

@@ -41,22 +41,32 @@ class Comparison:
 
     @property
     def answers(self) -> Result[Answers]:
-        """Work under way is left to finish, so that slow replies still change during training."""
-        if (runs := self.pair.runs) and not self._answers.busy:
-            snapshots, question, index = tuple(run.snapshot for run in runs), self.question, self.index
-            self._answers.want((snapshots, question, index), lambda _: _answer(snapshots, question, index), keep=True)
         return self._answers.result
 
     @property
     def contest(self) -> Result[Contest]:
-        """Measured only while both are at rest: it would be out of date before it was done, and slow them down."""
-        runs = self.pair.runs
-        if runs is None or self.pair.training:
-            if self._contest.result.key:
-                self._contest.cancel()
-            return self._contest.result
-        first, second = (run.snapshot for run in runs)
-        return self._contest.want((first, second), lambda progress: contest(first, second, progress))
+        return self._contest.result
+
+    def update(self) -> None:
+        """Replies under way are left to finish, so that slow ones still change during training.
+
+        Scores wait until both are at rest: they would be out of date before they were done, and slow them down.
+        """
+        if runs := self.pair.runs:
+            (first, second), question, index = (run.snapshot for run in runs), self.question, self.index
+            if not self._answers.busy:
+                self._answers.want(
+                    (first, second, question, index), lambda _: _answer((first, second), question, index), keep=True
+                )
+            if not self.pair.training:
+                self._contest.want((first, second), lambda progress: contest(first, second, progress))
+                return
+        if self.contest.key:
+            self._contest.cancel()
+
+    def walk(self, step: int) -> None:
+        if answers := self.answers.value:
+            self.index = max(0, min(answers.length - 1, (answers.index if self.index is None else self.index) + step))
 
 
 def _answer(snapshots: tuple[Snapshot, ...], question: str | None, index: int | None) -> Answers:

@@ -1,7 +1,6 @@
 """Two models being compared, and the threads that train them."""
 
 import threading
-from collections.abc import Callable
 from dataclasses import replace
 
 from dani_model.messages import Note
@@ -15,39 +14,33 @@ from dani_tui.session.status import Status
 from dani_tui.session.worker import TrainingWorker
 
 
-def other_network(run: Run) -> str:
-    return "transformer" if run.snapshot.settings.model == "classic" else "classic"
-
-
 class Trainee:
     """A model in training, apart from the Lab's."""
 
-    def __init__(self, library: Library, choices: Choices | None, post: Post, moved: Callable[[], None]) -> None:
+    def __init__(self, library: Library, choices: Choices | None, post: Post) -> None:
         self.status = Status(library)
         self.problem: Note | None = None
-        self._moved = moved
         self.worker = TrainingWorker(library, post, self._update, self._complain)
         self.worker.open(library, choices)
 
     def _update(self, status: Status) -> None:
         self.status = status
-        self._moved()
 
     def _complain(self, note: Note) -> None:
         self.problem = note
 
 
 class ModelPair:
-    """With no change, the Lab's model as it goes, against the other network. With one, twins that stay as begun."""
+    """The Lab's model as it goes, against a network by name. Or, with a change, twins that stay as begun."""
 
-    def __init__(self, session: Session, change: Change | None, post: Post, moved: Callable[[], None]) -> None:
-        """`moved` is called on the interface thread whenever a trainee has news."""
-        self.change = change
+    def __init__(self, session: Session, against: Change | str) -> None:
+        self.change = None if isinstance(against, str) else against
+        self.network = against if isinstance(against, str) else ""
         self.trainees: list[Trainee] = []
-        self._session, self._post, self._moved = session, post, moved
+        self._session = session
         self._subject, self._followed = _subject(session), _makeup(session.run)
         self._control: Status | None = None
-        if change is None:
+        if (change := self.change) is None:
             self._train_other()
             return
         run = session.run
@@ -60,16 +53,16 @@ class ModelPair:
         self._train(replace(bench, data=change.value) if change.setting == "data" else bench, twin)
 
     def _train(self, library: Library, choices: Choices | None) -> None:
-        self.trainees.append(Trainee(library, choices, self._post, self._moved))
+        self.trainees.append(Trainee(library, choices, self._session.post))
 
     def _train_other(self) -> None:
         run, library = self._session.run, self._session.status.library
         if library.load:  # a saved model holds only one network
             self._train(
-                Bench(given=run.snapshot.corpus), {"model": other_network(run), "tokens": run.snapshot.settings.tokens}
+                Bench(given=run.snapshot.corpus), {"model": self.network, "tokens": run.snapshot.settings.tokens}
             )
         else:
-            self._train(replace(library, model=other_network(run)), None)
+            self._train(replace(library, model=self.network), None)
 
     @property
     def statuses(self) -> tuple[Status, Status]:
@@ -103,7 +96,7 @@ class ModelPair:
 
     def follow(self, session: Session) -> bool:
         """Keeps up with the Lab, and says whether that is still possible: it is not once the data is another."""
-        if session is not self._session or _subject(session) != self._subject:
+        if session is not self._session or session.status.run is None or _subject(session) != self._subject:
             return False
         makeup = _makeup(session.run)
         before, self._followed = self._followed, makeup
@@ -112,6 +105,7 @@ class ModelPair:
                 self.trainees[0].worker.relearn()
             else:  # or two threads would be training the network that the Lab now has
                 self.stop()
+                self.network = before[0] if self.network == makeup[0] else self.network
                 self.trainees = []
                 self._train_other()
         return True

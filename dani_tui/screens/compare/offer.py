@@ -3,21 +3,22 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING
 
 from dani_model.messages import Note
+from dani_model.registry import NETWORKS
 from dani_model.storage.twins import Change
 from dani_model.training.run import Run
+from dani_tui.drawing.contents import Drawing, Key
 from dani_tui.drawing.ink import ink
-from dani_tui.drawing.layout import line, note, pick, row, wrap
+from dani_tui.drawing.layout import line, pick, row, wrap
 from dani_tui.drawing.rows import moved
+from dani_tui.screens.compare.comparer import Comparer
 from dani_tui.screens.compare.results_view import setting_text
+from dani_tui.session.needs import CORPUS
 from dani_tui.strings import say, t
+from dani_tui.strings.names import name
 from dani_tui.widgets.pane import Pane
-from dani_tui.widgets.sheet import Drawing, Key
-
-if TYPE_CHECKING:
-    from dani_tui.screens.compare.page import ComparePage
+from dani_tui.widgets.workspace import Workspace
 
 WIDEST = 90
 
@@ -30,81 +31,79 @@ class Offer:
 
 
 class OfferPane(Pane):
+    ID = "offer"
+    NEEDS = (CORPUS,)
     TITLE = Note("Compare")
     ABOUT = Note(
         "An experiment is fair when only one thing differs. A twin has the same seed, data and settings as your model "
         "but for one, so whatever differs in its loss and its replies is due to that one. A twin is never saved. The "
         "other network is trained once and kept, and Ctrl+N brings it into the Lab."
     )
-    page: "ComparePage"
 
-    def __init__(self) -> None:
-        super().__init__("offer")
+    def __init__(self, workspace: Workspace, comparer: Comparer) -> None:
+        super().__init__(workspace)
+        self.comparer = comparer
         self._place = 0
 
     def _offers(self, run: Run) -> list[Offer]:
-        page, settings = self.page, run.snapshot.settings
+        comparer, settings = self.comparer, run.snapshot.settings
+
+        def network(other: str) -> Offer:
+            title = t("{first} against {second}", first=name(settings.model).capitalize(), second=name(other))
+            return Offer(
+                title, t("The other network is trained the first time, and kept."), partial(comparer.start, other)
+            )
 
         def twin(title: str, change: Change) -> Offer:
             values = getattr(settings, change.setting), change.value
             first, second = (setting_text(change.setting, value) for value in values)
-            return Offer(title, t("{first} against {second}", first=first, second=second), partial(page.start, change))
+            return Offer(
+                title, t("{first} against {second}", first=first, second=second), partial(comparer.start, change)
+            )
 
-        if settings.model == "classic":
+        if "hidden" in settings.as_choices():
             smaller = Change("hidden", settings.hidden // 4 or 4)
         else:
             smaller = Change("width", max(2, settings.width // settings.heads // 4) * settings.heads)
         return [
-            Offer(
-                t("Classic against transformer"),
-                t("The other network is trained the first time, and kept."),
-                partial(page.start, None),
-            ),
+            *(network(each) for each in NETWORKS if each != settings.model),
             twin(t("A twin that learns more slowly"), Change("rate", settings.rate / 10)),
             twin(t("A twin of another size"), smaller),
             Offer(
                 t("A twin with half the data"),
                 t("Both are scored on the same held-out examples."),
-                partial(page.start, Change("data", "half")),
+                partial(comparer.start, Change("data", "half")),
             ),
             Offer(
-                t("A twin with the other optimizer…"), t("SGD against AdamW."), partial(page.ask_change, "optimizer")
+                t("A twin with the other optimizer…"),
+                t("SGD against AdamW."),
+                partial(comparer.ask_change, "optimizer"),
             ),
             Offer(
                 t("A twin of your own…"),
                 t("Any one setting, or another data file."),
-                partial(page.ask_change, "rate"),
+                partial(comparer.ask_change, "rate"),
             ),
         ]
 
     def state(self) -> object:
         status = self.session.status
-        return (
-            status.run and status.run.snapshot.settings,
-            status.opening,
-            self._place,
-            self.page.comparison,
-            self.page.news,
-        )
+        return (status.run and status.run.snapshot.settings, self._place, self.comparer.comparison, self.comparer.news)
 
     def draw(self, width: int, height: int) -> Drawing:
-        status, news = self.session.status, self.page.news
-        if status.run is None:
-            return Drawing(
-                note(t("Getting the data ready…") if status.opening else t("No model. Ctrl+O opens a file."), width)
-            )
+        news = self.comparer.news
         width, gap = min(width, WIDEST), [line()] * (height >= 24)
         lines = [*gap, *wrap(t("Put two models side by side, to see what one difference does."), width)]
         lines += wrap((say(news), ink.warning), width) if news else []
         lines += [line()]
         follow = range(0)
-        for place, offer in enumerate(self._offers(status.run)):
+        for place, offer in enumerate(self._offers(self.session.run)):
             title = row(line((f"{place + 1}  ", ink.key), offer.title), place == self._place, width)
             drawn = [pick(each, "offer", place) for each in (title, *wrap((offer.detail, ink.muted), width, " " * 5))]
             if place == self._place:
                 follow = range(len(lines) if place else 0, len(lines) + len(drawn))
             lines += drawn + gap
-        caption = t("Enter starts · Esc goes back") if self.page.comparison else t("Enter starts")
+        caption = t("Enter starts · Esc goes back") if self.comparer.comparison else t("Enter starts")
         return Drawing(lines, caption=line((caption, ink.muted)), follow=follow)
 
     def shortcuts(self) -> list[Key]:
@@ -115,6 +114,6 @@ class OfferPane(Pane):
             *(Key(str(place + 1), "", "", lambda key: self.picked("offer", int(key) - 1)) for place in range(count)),
         ]
 
-    def picked(self, kind: str, *what: int) -> None:
-        self._place = what[0]
+    def picked(self, *what: str | int) -> None:
+        self._place = int(what[1])
         self._offers(self.session.run)[self._place].take()

@@ -12,7 +12,7 @@ from dani_tui.screens.compare.results_view import badge
 from dani_tui.strings import number, t
 from dani_tui.strings.names import epoch_name, shorten
 from dani_tui.views.bars import bars
-from dani_tui.views.replies import question_text, reply_text
+from dani_tui.views.replies import caveats, question_text, reply_text
 
 GAP = 3
 
@@ -36,7 +36,7 @@ def replies_view(answers: Answers, names: list[str], width: int, height: int) ->
 
 def asked_line(answers: Answers, width: int) -> Text:
     reply = answers.replies[0]
-    cut = [(" " + t("Too long: {count:,} tokens were left unread.", count=reply.cut), ink.warning)] * bool(reply.cut)
+    cut = [(f" {each}", ink.warning) for each in caveats(reply)[: bool(reply.cut)]]  # unknown words are underlined
     asked = line((t("Both read: "), ink.muted), question_text(reply))
     return spread(asked, line(*cut), width)
 

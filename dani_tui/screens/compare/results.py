@@ -1,6 +1,7 @@
 """How the two models learn, and how they score."""
 
 from dani_model.messages import Note
+from dani_tui.drawing.contents import Drawing, Key
 from dani_tui.drawing.ink import ink
 from dani_tui.drawing.layout import line, pick, wrap
 from dani_tui.screens.compare.comparison import Comparison
@@ -8,10 +9,10 @@ from dani_tui.screens.compare.pane import ComparisonPane, unscored
 from dani_tui.screens.compare.results_view import legend, overlaid, scores_view
 from dani_tui.strings import say, t
 from dani_tui.strings.names import name
-from dani_tui.widgets.sheet import Drawing, Key
 
 
 class CurvesPane(ComparisonPane):
+    ID = "curves"
     TITLE = Note("Loss")
     ABOUT = Note(
         "The loss of both models after the same number of epochs, on a log scale: A is solid and B dashed, and lower "
@@ -19,9 +20,7 @@ class CurvesPane(ComparisonPane):
         "comparable when their vocabularies differ."
     )
 
-    def __init__(self) -> None:
-        super().__init__("curves")
-        self.validation = True
+    validation = True
 
     def title(self) -> str:
         return t("Loss: the lower curve is learning better")
@@ -29,7 +28,7 @@ class CurvesPane(ComparisonPane):
     def state_of(self, comparison: Comparison) -> object:
         return comparison.pair.statuses, comparison.pair.problem, self.validation
 
-    def draw_duel(self, comparison: Comparison, names: list[str], width: int, height: int) -> Drawing:
+    def draw_comparison(self, comparison: Comparison, names: list[str], width: int, height: int) -> Drawing:
         pair, runs = comparison.pair, comparison.pair.runs
         assert runs is not None
         validation = self.validation and all(run.history.validation for run in runs)
@@ -49,6 +48,7 @@ class CurvesPane(ComparisonPane):
 
 
 class ScoresPane(ComparisonPane):
+    ID = "scores"
     TITLE = Note("Scores")
     ABOUT = Note(
         "Both networks alone, on examples that neither was trained on. A whole reply counts only if it is exactly "
@@ -56,13 +56,10 @@ class ScoresPane(ComparisonPane):
         "also probes: unseen questions that each test one skill. Click a kind to read them."
     )
 
-    def __init__(self) -> None:
-        super().__init__("scores")
-
     def state_of(self, comparison: Comparison) -> object:
         return comparison.contest, comparison.pair.training
 
-    def draw_duel(self, comparison: Comparison, names: list[str], width: int, height: int) -> Drawing:
+    def draw_comparison(self, comparison: Comparison, names: list[str], width: int, height: int) -> Drawing:
         contest = comparison.contest.value
         if contest is None:
             return Drawing(unscored(comparison, width))

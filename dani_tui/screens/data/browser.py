@@ -31,6 +31,7 @@ class Browser:
     def __init__(self, post: Post) -> None:
         self.query, self.filter = "", "all"
         self.stopped = False  # the user cancelled the measuring of losses
+        self.table: Table | None = None
         self._chosen: tuple[Listing, int] | None = None  # the cursor stays on its row when the order changes
         self._measured: tuple[object, Snapshot] | None = None
         self._listing: Background[Listing] = Background(post)
@@ -38,21 +39,17 @@ class Browser:
         self._table: Background[Table] = Background(post)
         self._scored: Background[tuple[int, Reply]] = Background(post)
 
-    def table(self, session: Session) -> Table | None:
-        if session.status.run is None:
-            return None
-        corpus, query = session.snapshot.corpus, self.query
-        listed = self._listing.want(corpus, lambda _: listing(corpus)).value
-        if listed is None:
-            return None
-        losses = self._measure(session).value
-        losses = losses if losses and losses.snapshot.corpus is corpus else None
-        table = self._table.want(
-            (listed, losses, query),
-            lambda _: Table(listed, losses, query, listed.select(query, losses.values if losses else None)),
-            keep=True,
-        ).value
-        return table if table and table.listing is listed else None
+    def update(self, session: Session) -> None:
+        corpus, query, self.table = session.snapshot.corpus, self.query, None
+        if listed := self._listing.want(corpus, lambda _: listing(corpus)).value:
+            losses = self._measure(session).value
+            losses = losses if losses and losses.snapshot.corpus is corpus else None
+            table = self._table.want(
+                (listed, losses, query),
+                lambda _: Table(listed, losses, query, listed.select(query, losses.values if losses else None)),
+                keep=True,
+            ).value
+            self.table = table if table and table.listing is listed else None
 
     def _measure(self, session: Session) -> Result[Losses]:
         """During training only once, as a list that kept changing its order could not be read."""
@@ -74,10 +71,8 @@ class Browser:
         self._measured = None
 
     def interrupt(self) -> bool:
-        """Whether losses were being measured. They start again at the next look, unless `stopped` is set."""
-        if busy := self._losses.busy:
-            self._losses.cancel()
-        return busy
+        """Whether losses were being measured. They start again at the next update, unless `stopped` is set."""
+        return self._losses.interrupt()
 
     def rows(self, table: Table) -> Ints:
         return table.lists[self.filter]
@@ -98,14 +93,21 @@ class Browser:
     def narrow(self, query: str, filter: str) -> None:
         self.query, self.filter, self._chosen = query, filter, None
 
-    def scored(self, table: Table, session: Session) -> tuple[int, Reply] | None:
-        """The chosen row and its reply, by the weights that measured the list. The last shows until it is ready."""
-        row, snapshot = self.row(table), table.losses.snapshot if table.losses else session.snapshot
-        if row is None:
-            return None
+    @property
+    def scored(self) -> tuple[int, Reply] | None:
+        """The chosen row and its reply. The last shows until it is ready."""
+        return self._scored.value
+
+    def score(self, session: Session) -> None:
+        """By the weights that measured the list."""
+        table = self.table
+        if table is None or (row := self.row(table)) is None:
+            return self._scored.cancel()
+        snapshot = table.losses.snapshot if table.losses else session.snapshot
         exchange, last = table.listing.examples[row], self._scored.result.key
-        return self._scored.want(
+        self._scored.want(
             (table.listing, row, table.losses),
             lambda _: (row, score_reply(snapshot, question_of(exchange), exchange.text, history=history_of(exchange))),
             keep=isinstance(last, tuple) and last[0] is table.listing,
-        ).value
+        )
+        return None

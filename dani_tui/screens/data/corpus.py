@@ -2,11 +2,11 @@
 
 from dani_model.messages import Note
 from dani_model.storage.files import shown
+from dani_tui.drawing.contents import Drawing, Key
 from dani_tui.drawing.ink import ink
 from dani_tui.drawing.layout import Lines, flow, line, note, pick, wrap
 from dani_tui.strings import say, t
 from dani_tui.widgets.pane import Pane
-from dani_tui.widgets.sheet import Drawing, Key
 
 
 def buttons(keys: list[Key], width: int) -> Lines:
@@ -16,14 +16,12 @@ def buttons(keys: list[Key], width: int) -> Lines:
 
 
 class CorpusPane(Pane):
+    ID = "corpus"
     TITLE = Note("Corpus")
     ABOUT = Note(
         "The corpus is all the data behind the model. Anything that was skipped, cut or held out when it was read is "
         "noted here. Each corpus keeps its own runs and taught exchanges, so switching to another loses nothing."
     )
-
-    def __init__(self) -> None:
-        super().__init__("corpus")
 
     def state(self) -> object:
         status = self.session.status

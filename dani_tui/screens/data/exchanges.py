@@ -1,12 +1,12 @@
 """The table of exchanges, and the chosen one."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from rich.text import Text
 
 from dani_model.data.examples import question_of
 from dani_model.messages import DaniError, Note
+from dani_tui.drawing.contents import Drawing, Key, direction
 from dani_tui.drawing.ink import ink
 from dani_tui.drawing.layout import line, note, pick, wrap
 from dani_tui.drawing.marks import probability_legend, progress_bar
@@ -20,14 +20,19 @@ from dani_tui.screens.data.exchanges_view import (
     table_heading,
     table_row,
 )
+from dani_tui.session.needs import CORPUS
 from dani_tui.strings import say, t
 from dani_tui.strings.names import epoch_name
+from dani_tui.widgets.messages import ShowPage
 from dani_tui.widgets.pane import Pane
 from dani_tui.widgets.prompted import PromptedPane
-from dani_tui.widgets.sheet import Drawing, Key, direction
+from dani_tui.widgets.sheet import look
+from dani_tui.widgets.workspace import Workspace
 
 
 class TablePane(PromptedPane, can_focus=False):
+    ID = "exchanges"
+    NEEDS = (CORPUS,)
     TITLE = Note("Exchanges")
     ABOUT = Note(
         "Every example, with its loss: how surprised the network is by its reply, per token. The hardest come first, "
@@ -36,29 +41,29 @@ class TablePane(PromptedPane, can_focus=False):
         "both trained on and held out. The search ignores capitals and accents."
     )
 
-    def __init__(self, browser: Browser) -> None:
-        super().__init__("exchanges")
+    def __init__(self, workspace: Workspace, browser: Browser) -> None:
+        super().__init__(workspace)
         self._browser = browser
         self._plain: tuple[object, Sequence[Text]] = None, ()  # kept, so that moving the cursor makes one line, not all
 
     @property
     def table(self) -> Table | None:
-        return self._browser.table(self.session)
+        return self._browser.table
 
     def edited(self) -> None:
         if self.typed != self._browser.query:
             self._browser.narrow(self.typed, self._browser.filter)
+        super().edited()
 
     def state(self) -> object:
         browser, table, status = self._browser, self.table, self.session.status
-        return table, table and browser.place(table), browser.filter, browser.progress, status.opening, status.training
+        return table, table and browser.place(table), browser.filter, browser.progress, status.training
 
     def draw(self, width: int, height: int) -> Drawing:
-        browser, table, status = self._browser, self.table, self.session.status
+        browser, table = self._browser, self.table
         self.entry.placeholder = t("Type to search")
         if table is None:
-            coming = status.run or status.opening
-            return Drawing(note(t("Getting the data ready…") if coming else t("No model. Ctrl+O opens a file."), width))
+            return Drawing(note(t("Getting the data ready…"), width))
         rows, place = browser.rows(table), browser.place(table)
         about = Note("The examples that it finds hardest come first.")
         about = EXPLAINED.get(
@@ -68,7 +73,7 @@ class TablePane(PromptedPane, can_focus=False):
         if not len(rows):
             nothing = t("Nothing matches. Try fewer words, or another list.") if table.query else t("There are none.")
             return Drawing(note(nothing, width), header, caption=self._caption(table))
-        if self._plain[0] != (drawn := (table, browser.filter, width, self.dani.look)):
+        if self._plain[0] != (drawn := (table, browser.filter, width, look())):
             self._plain = drawn, Rows(len(rows), lambda i: table_row(table, int(rows[i]), False, width))
         plain = self._plain[1]
         lines = Rows(len(rows), lambda i: table_row(table, int(rows[i]), True, width) if i == place else plain[i])
@@ -101,11 +106,12 @@ class TablePane(PromptedPane, can_focus=False):
             offered = offered_filters(table, self._browser.filter)
             self.picked("filter", offered[(offered.index(self._browser.filter) + direction(key)) % len(offered)])
 
-    def picked(self, kind: str, *what: Any) -> None:
-        if kind == "filter":
-            self._browser.narrow(self._browser.query, what[0])
-        elif table := self.table:
-            self._browser.choose(table, what[0])
+    def picked(self, *what: str | int) -> None:
+        match what:
+            case ("filter", str(name)):
+                self._browser.narrow(self._browser.query, name)
+            case ("row", int(row)) if self.table:
+                self._browser.choose(self.table, row)
 
     def score(self) -> None:
         table = self.table
@@ -113,11 +119,12 @@ class TablePane(PromptedPane, can_focus=False):
             raise DaniError("Pick an exchange in the list first.")
         example = table.listing.examples[row]
         self.session.score(question_of(example), example.text)
-        self.dani.main.show_page("lab")
-        self.dani.main.lab.attend_to_tokens()
+        self.workspace.send(ShowPage("lab", "next"))
 
 
 class ExchangePane(Pane):
+    ID = "tokens"
+    NEEDS = (CORPUS,)
     TITLE = Note("Tokens")
     ABOUT = Note(
         "The chosen exchange as the network sees it. The question is cut into tokens, without capitals, accents or "
@@ -125,18 +132,19 @@ class ExchangePane(Pane):
         "network gives it after the ones before. A token that it cannot say has none, and stays out of the loss."
     )
 
-    def __init__(self, browser: Browser) -> None:
-        super().__init__("tokens")
+    def __init__(self, workspace: Workspace, browser: Browser) -> None:
+        super().__init__(workspace)
         self._browser = browser
         self._row: int | None = None
 
+    def update(self) -> None:
+        self._browser.score(self.session)
+
     def state(self) -> object:
-        table = self._browser.table(self.session)
-        return table and self._browser.scored(table, self.session)
+        return self._browser.scored
 
     def draw(self, width: int, height: int) -> Drawing:
-        table = self._browser.table(self.session)
-        scored = self._browser.scored(table, self.session) if table else None
+        table, scored = self._browser.table, self._browser.scored
         if table is None or scored is None:
             return Drawing(note(t("Pick an exchange to see its tokens."), width))
         if self._row != scored[0]:

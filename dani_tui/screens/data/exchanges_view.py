@@ -13,7 +13,7 @@ from dani_tui.drawing.layout import Lines, Part, cell, flow, line, note, pick, r
 from dani_tui.screens.data.browser import Table
 from dani_tui.strings import number, percent, say, t
 from dani_tui.strings.names import name, shorten, token_name
-from dani_tui.views.replies import reply_text
+from dani_tui.views.replies import caveats, reply_text
 
 SIGNS: dict[Kind, str] = {"duplicate": "=", "conflict": "≠", "leak": "↔"}
 FILTERS = {
@@ -96,10 +96,8 @@ def exchange_view(listing: Listing, at: int, reply: Reply, width: int) -> Lines:
     lines += wrap(reply_text(reply), width, ("→ ", ink.muted))
     counts = t("{asked:,} + {said:,} tokens", asked=len(reply.words), said=len(reply.tokens))
     lines += note(f"{filter_name(listing.split(at))} · {counts}", width)
-    if reply.cut:
-        lines += wrap((t("Too long: {count:,} tokens were left unread.", count=reply.cut), ink.warning), width)
-    if reply.unknown_words:
-        lines += wrap((t("Unknown: {words}.", words=shorten(", ".join(reply.unknown_words), 60)), ink.warning), width)
+    for caveat in caveats(reply):
+        lines += wrap((caveat, ink.warning), width)
     for kind in listing.faults_of(at):
         lines += wrap((say(EXPLAINED[kind]), ink.warning), width, (f"{SIGNS[kind]} ", ink.warning))
         fellows = listing.fellows(at, kind)

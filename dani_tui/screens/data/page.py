@@ -1,13 +1,11 @@
 """The examples behind the model."""
 
-from textual.app import ComposeResult
-
 from dani_tui.screens.data.browser import Browser
 from dani_tui.screens.data.corpus import CorpusPane
 from dani_tui.screens.data.exchanges import ExchangePane, TablePane
 from dani_tui.screens.data.taught import TaughtPane
 from dani_tui.widgets.page import Page
-from dani_tui.widgets.pane import Pane
+from dani_tui.widgets.workspace import Workspace
 
 
 class DataPage(Page):
@@ -19,22 +17,16 @@ class DataPage(Page):
     """
     ROOMY = (104, 28)
 
-    def __init__(self) -> None:
-        super().__init__()
-        self.browser = Browser(self.dani.post)
-        self.table, self.tokens = TablePane(self.browser), ExchangePane(self.browser)
-        self.corpus, self.taught = CorpusPane(), TaughtPane()
+    def __init__(self, workspace: Workspace) -> None:
+        self.browser = Browser(workspace.post)
+        self.table, self.tokens = TablePane(workspace, self.browser), ExchangePane(workspace, self.browser)
+        self.corpus, self.taught = CorpusPane(workspace), TaughtPane(workspace)
+        super().__init__(workspace, [self.table], [self.tokens, self.corpus, self.taught])
 
-    def compose(self) -> ComposeResult:
-        yield from (self.table.frame, *self.sharing)
-
-    @property
-    def panes(self) -> list[Pane]:
-        return [self.table, *self.sharing]
-
-    @property
-    def sharing(self) -> list[Pane]:
-        return [self.tokens, self.corpus, self.taught]
+    def update(self) -> None:
+        if not self.table.lack:
+            self.browser.update(self.session)
+        super().update()
 
     def find(self, query: str) -> None:
         self.browser.narrow(self.browser.query, "all")
@@ -45,8 +37,8 @@ class DataPage(Page):
         self.browser.stopped |= interrupted
         return interrupted
 
-    def on_hide(self) -> None:
-        self.call_after_refresh(self.browser.interrupt)  # once its panes have stopped asking
+    def rest(self) -> None:
+        self.browser.interrupt()
 
     def close(self) -> None:
         self.browser.interrupt()

@@ -5,40 +5,47 @@ from rich.text import Text
 from dani_model.data.examples import Exchange
 from dani_model.messages import DaniError, Note
 from dani_model.storage.taught import Taught
-from dani_tui.actions.talking import teaching_form
 from dani_tui.dialogs.form import Field, Form, Values
+from dani_tui.dialogs.teaching import teaching_form
+from dani_tui.drawing.contents import Drawing, Key
 from dani_tui.drawing.ink import ink
 from dani_tui.drawing.layout import line, note, pick, row
 from dani_tui.drawing.rows import Rows, moved
 from dani_tui.screens.data.corpus import buttons
-from dani_tui.screens.lab.inspector.tab import waiting
 from dani_tui.session.background import Background, Result
+from dani_tui.session.needs import CORPUS
 from dani_tui.strings import t
 from dani_tui.strings.names import shorten
+from dani_tui.views.waiting import waiting
 from dani_tui.widgets.pane import Pane
-from dani_tui.widgets.sheet import Drawing, Key
+from dani_tui.widgets.workspace import Workspace
 
 
 class TaughtPane(Pane):
+    ID = "taught"
+    NEEDS = (CORPUS,)
     TITLE = Note("Taught")
     ABOUT = Note(
-        "What you have taught on this corpus, newest first. It is kept in a text file of its own, serves both networks "
+        "What you have taught on this corpus, newest first. It is kept in a text file of its own, serves every network "
         "and survives retraining; your data file is never changed. A network cannot unlearn, so editing or removing an "
         "exchange goes back to a run that never knew it. Attach brings in an exported file."
     )
 
-    def __init__(self) -> None:
-        super().__init__("taught")
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
         self._place = 0
-        self._file: Background[Taught] = Background(self.dani.post)
+        self._file: Background[Taught] = Background(workspace.post)
 
     @property
     def taught(self) -> Result[Taught]:
+        return self._file.result
+
+    def update(self) -> None:
         """From the file, not from the model, which may be behind it. It is read again after anything that writes it."""
         session, status = self.session, self.session.status
         file = status.library.shelf.taught
         changes = session.tasks.pending, status.serial, status.run and status.run.snapshot.corpus
-        return self._file.want((file, changes), lambda _: file.read()[::-1], keep=True)
+        self._file.want((file, changes), lambda _: file.read()[::-1], keep=True)
 
     def on_hide(self) -> None:
         self._file.cancel()  # another copy of Dani, or an editor, may change it meanwhile
@@ -73,8 +80,8 @@ class TaughtPane(Pane):
     def _move(self, key: str) -> None:
         self._place = moved(self._place, len(self.taught.value or ()), key, self.size.height)
 
-    def picked(self, kind: str, *what: int) -> None:
-        self._place = what[0]
+    def picked(self, *what: str | int) -> None:
+        self._place = int(what[1])
 
     def _chosen(self) -> Exchange:
         taught = self.taught.value or self.session.status.library.shelf.taught.read()[::-1]
@@ -84,7 +91,7 @@ class TaughtPane(Pane):
 
     def edit(self) -> None:
         session, old = self.session, self._chosen()
-        teaching_form(self.dani, old, lambda new: None if new == old else session.unteach(old, new))
+        teaching_form(self.workspace, old, lambda new: None if new == old else session.unteach(old, new))
 
     def discard(self) -> None:
         session, old = self.session, self._chosen()
@@ -95,7 +102,7 @@ class TaughtPane(Pane):
             if values["verdict"] == "remove":
                 session.unteach(old)
 
-        self.dani.push_screen(Form(t("Remove this taught exchange?"), intro, [choice], submit))
+        self.workspace.open(Form(t("Remove this taught exchange?"), intro, [choice], submit))
 
 
 def _text(exchange: Exchange, width: int) -> Text:

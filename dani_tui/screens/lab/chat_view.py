@@ -9,9 +9,8 @@ from dani_tui.session.chat import Notice, ReplyEntry
 from dani_tui.session.selection import Variant
 from dani_tui.session.status import Teaching
 from dani_tui.strings import percent, say, t
-from dani_tui.strings.names import epoch_name, name, shorten
-from dani_tui.views.bars import sampling_name
-from dani_tui.views.replies import question_text, reply_text
+from dani_tui.strings.names import epoch_name, shorten
+from dani_tui.views.replies import caveats, question_text, reply_text, turn_label
 
 INDENT = " " * 5
 
@@ -33,11 +32,7 @@ def turn_lines(turn: ReplyEntry, selected: int | None, width: int) -> Lines:
         lines += wrap(tokens, width, INDENT)
     lines += wrap((" · ".join(turn_label(turn) + [t("→ writes on")] * (not reply.ended)), ink.muted), width, INDENT)
 
-    warnings: list[Part] = []
-    if reply.cut:
-        warnings.append((t("Too long: {count:,} tokens were left unread.", count=reply.cut), ink.warning))
-    if reply.unknown_words:
-        warnings.append((t("Unknown: {words}.", words=shorten(", ".join(reply.unknown_words), 60)), ink.warning))
+    warnings: list[Part] = [(each, ink.warning) for each in caveats(reply)]
     if familiarity and not familiarity.familiar and turn.catalog is None:
         warnings.append((t("This is a guess."), ink.warning + ink.strong))
         known = [
@@ -46,18 +41,6 @@ def turn_lines(turn: ReplyEntry, selected: int | None, width: int) -> Lines:
         ]
         warnings += [line((t("The nearest it knows: "), ink.muted), joined(known))] if known else []
     return lines + (wrap(joined(warnings, " "), width, INDENT) if warnings else [])
-
-
-def turn_label(turn: ReplyEntry) -> list[str]:
-    """Where the network's reply came from."""
-    reply = turn.reply
-    source = {"reply": t("network"), "branch": t("branch"), "scored": t("your reply, scored")}[turn.kind]
-    parts = [source, name(reply.model_name), epoch_name(reply.epoch)]
-    parts += [name(turn.provenance)] if turn.provenance and reply.ended else []
-    parts += [] if reply.sampling.greedy else [sampling_name(reply.sampling)]
-    parts += [t("{count} silenced", count=len(reply.silenced))] if reply.silenced else []
-    parts += [percent(reply.probability)] if turn.kind != "reply" and reply.ended else []
-    return parts
 
 
 def variant_lines(variant: Variant, selected: int | None, width: int) -> Lines:

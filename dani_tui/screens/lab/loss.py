@@ -6,18 +6,22 @@ from textual import events
 from dani_model.messages import Note
 from dani_model.training.run import Run
 from dani_tui.drawing.chart import GUTTER
+from dani_tui.drawing.contents import Drawing, Key
 from dani_tui.drawing.ink import ink
-from dani_tui.drawing.layout import cell, line, note, spread
+from dani_tui.drawing.layout import cell, line, spread
 from dani_tui.drawing.marks import progress_bar
+from dani_tui.session.needs import TIMELINE
 from dani_tui.strings import t
 from dani_tui.strings.names import duration, epoch_name
 from dani_tui.views.curves import loss_chart, loss_legend, span_of
 from dani_tui.views.replies import reply_text
 from dani_tui.widgets.pane import Pane
-from dani_tui.widgets.sheet import Drawing, Key, direction
+from dani_tui.widgets.workspace import Workspace
 
 
 class LossPane(Pane):
+    ID = "loss"
+    NEEDS = (TIMELINE,)
     TITLE = Note("Loss")
     ABOUT = Note(
         "The loss is how surprised the network is by the right tokens: lower is better. The solid curve is measured on "
@@ -26,8 +30,8 @@ class LossPane(Pane):
         "Move the cursor back to see a reply as it was then."
     )
 
-    def __init__(self) -> None:
-        super().__init__("loss")
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
         self.log_scale = True
 
     def title(self) -> str:
@@ -38,11 +42,7 @@ class LossPane(Pane):
 
     def draw(self, width: int, height: int) -> Drawing:
         status, moment = self.session.status, self.session.selection.moment
-        if status.run is None:
-            return Drawing(
-                note(t("Getting the data ready…") if status.opening else t("No model. Ctrl+O opens a file."), width)
-            )
-        run, sample = status.run, status.sample
+        run, sample = self.session.run, status.sample
         legend = loss_legend(run)
         if legend.cell_len > width:
             legend = loss_legend(run, marks=False)
@@ -88,12 +88,7 @@ class LossPane(Pane):
     def shortcuts(self) -> list[Key]:
         status = self.session.status
         return [
-            Key(
-                "left right",
-                "←→",
-                t("time travel"),
-                lambda key: self.dani.do("earlier" if direction(key) < 0 else "later"),
-            ),
+            Key("left right", "←→", t("time travel"), "earlier later"),
             Key("space", t("Space"), t("resume") if status.paused else t("pause"), "pause"),
             Key("s", "s", t("one step"), "step"),
             Key("m", "m", t("full speed") if status.slow else t("slow motion"), "slow"),
@@ -107,4 +102,4 @@ class LossPane(Pane):
             step = (offset.x - GUTTER) / max(1, self.size.width - GUTTER - 2) * span_of(run)
             moment = min(run.timeline, key=lambda each: abs(each.step - step))
             self.session.selection.moment = None if moment.step == run.snapshot.step else moment
-            self.dani.sync()
+            self.attempt()

@@ -2,21 +2,24 @@
 
 from dani_model.explain.prediction import Prediction, predict
 from dani_model.inference.generation import generate
+from dani_model.inference.model import LanguageModel
 from dani_model.messages import Note
-from dani_model.training.snapshots import Snapshot
+from dani_tui.drawing.contents import Drawing, Key, direction
 from dani_tui.drawing.ink import ink
 from dani_tui.drawing.layout import line, note, pick, spread
 from dani_tui.drawing.marks import probability_bar
+from dani_tui.screens.lab.chat import ChatPane
 from dani_tui.session.background import Background
 from dani_tui.strings import percent, say, t
 from dani_tui.strings.names import token_name
 from dani_tui.views.bars import bars, remainder, sampling_name
 from dani_tui.views.replies import context_phrase
 from dani_tui.widgets.pane import Pane
-from dani_tui.widgets.sheet import Drawing, Key, direction
+from dani_tui.widgets.workspace import Workspace
 
 
 class NextTokenPane(Pane):
+    ID = "next"
     TITLE = Note("Next token")
     ABOUT = Note(
         "The network gives every token it can say a probability of coming next; these are the highest, and ● "
@@ -24,35 +27,40 @@ class NextTokenPane(Pane):
         "top-k or top-p, a second bar shows each token's chance in the draw. Pick another one to continue from it."
     )
 
-    def __init__(self) -> None:
-        super().__init__("next")
-        self._preview: Background[Prediction] = Background(lambda work: self.dani.post(work))
+    def __init__(self, workspace: Workspace, chat: ChatPane) -> None:
+        super().__init__(workspace)
+        self._chat = chat
+        self._preview: Background[Prediction] = Background(workspace.post)
 
     @property
     def _typed(self) -> str:
         """A half-written question gives way when the user turns to the other panes."""
-        chatting = self.dani.main.pane is self.dani.main.lab.chat or not self.session.chat.turn
-        return self.session.draft.strip() if chatting else ""
+        return self._chat.draft if self._chat.active or not self.session.chat.turn else ""
 
-    def preview(self) -> Prediction | None:
-        """The first token for what is being typed; before any reply, for the sample question."""
+    def update(self) -> None:
+        """Previews the first token for what is being typed; before any reply, for the sample question."""
         session, sample = self.session, self.session.status.sample
         question = self._typed or (sample.question if sample and not session.chat.turn else None)
-        if question is None or session.status.run is None:
+        if question is not None and session.status.model:
+            snapshot = session.model
+            silenced = session.selection.silenced_in(snapshot)
+            self._preview.want(
+                (question, snapshot, silenced), lambda _: _first(snapshot, question, silenced), keep=True
+            )
+        elif not session.selection.busy:  # or the bars would be blank for a frame
             self._preview.cancel()
-            return None
-        snapshot = session.snapshot
-        silenced = session.selection.silenced_in(snapshot)
-        return self._preview.want(
-            (question, snapshot, silenced), lambda _: _first(snapshot, question, silenced), keep=True
-        ).value
 
     def state(self) -> object:
         session = self.session
-        return self.preview() or session.selection.seen, session.selection.rival, session.sampling, bool(self._typed)
+        return (
+            self._preview.value or session.selection.seen,
+            session.selection.rival,
+            session.sampling,
+            bool(self._typed),
+        )
 
     def draw(self, width: int, height: int) -> Drawing:
-        session, seen, preview = self.session, self.session.selection.seen, self.preview()
+        session, seen, preview = self.session, self.session.selection.seen, self._preview.value
         if preview is None and isinstance(seen, Note):
             reply = session.selection.reply
             token = reply.tokens[session.selection.index] if reply else None
@@ -70,7 +78,7 @@ class NextTokenPane(Pane):
                 else t("First token for “{question}”", question=preview.reply.question)
             )
         else:
-            seen = session.selection.require()
+            assert not isinstance(seen, Note)
             prediction, rival = seen.prediction, session.selection.rival
             what = t("Candidates {context}", context=context_phrase(prediction, max(8, width - 32)))
             if seen.prediction is not seen.unsilenced:
@@ -89,24 +97,19 @@ class NextTokenPane(Pane):
         return [
             Key("up down", "↑↓", t("candidate"), lambda key: self.session.selection.move_rival(direction(key))),
             Key("enter", "Enter", t("branch"), "branch"),
-            Key(
-                "plus minus",
-                "+−",
-                t("temperature"),
-                lambda key: self.dani.do("cooler" if direction(key) < 0 else "warmer"),
-            ),
+            Key("plus minus", "+−", t("temperature"), "warmer cooler"),
             Key("space", t("Space"), t("one token"), "branch_step"),
             Key("left right", "←→", t("token"), lambda key: self.session.move(direction(key))),
         ]
 
-    def picked(self, kind: str, *what: int) -> None:
+    def picked(self, *what: str | int) -> None:
         """A click picks a candidate out, and a second click branches from it."""
-        if kind == "candidate" and not self.preview():
-            if self.session.selection.rival == what[0]:
-                self.dani.do("branch")
-            self.session.selection.rival = what[0]
+        if not self._preview.value:
+            if self.session.selection.rival == what[1]:
+                self.do("branch")
+            self.session.selection.rival = int(what[1])
 
 
-def _first(snapshot: Snapshot, question: str, silenced: frozenset[int]) -> Prediction:
+def _first(snapshot: LanguageModel, question: str, silenced: frozenset[int]) -> Prediction:
     reply = generate(snapshot, question, more=1, silenced=silenced)
     return predict(snapshot, reply, len(reply.tokens) - 1)

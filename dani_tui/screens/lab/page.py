@@ -1,15 +1,16 @@
 """The main screen: chat, loss, bars and inspector, all driven by one selected token."""
 
 from textual import events
-from textual.app import ComposeResult
 
 from dani_model.text import clean
-from dani_tui.screens.lab.chat import Chat
+from dani_tui.screens.lab.chat import ChatPane
 from dani_tui.screens.lab.inspector.pane import InspectorPane
+from dani_tui.screens.lab.inspector.tab import Tab
 from dani_tui.screens.lab.loss import LossPane
 from dani_tui.screens.lab.next_token import NextTokenPane
 from dani_tui.widgets.page import Page
 from dani_tui.widgets.pane import Pane
+from dani_tui.widgets.workspace import Workspace
 
 
 class Lab(Page):
@@ -21,28 +22,18 @@ class Lab(Page):
     Lab.compact.inspecting { grid-rows: 8fr 14fr; }
     Lab.compact #chat-frame { row-span: 1; }
     Lab.compact #inspector { column-span: 1; }
-    Lab #chat { height: 1fr; }
-    Lab #prompt-line { height: 1; margin-right: 1; background: $surface; }
-    Lab #prompt-line Label { width: 2; color: $accent; text-style: bold; }
     """
     ROOMY = (80, 30)
 
-    def __init__(self) -> None:
-        super().__init__()
-        self._chat_frame = Chat()
-        self.chat, self.loss = self._chat_frame.pane, LossPane()
-        self.next_token, self.inspector = NextTokenPane(), InspectorPane()
+    def __init__(self, workspace: Workspace) -> None:
+        self.chat, self.loss = ChatPane(workspace), LossPane(workspace)
+        self.next_token, self.inspector = NextTokenPane(workspace, self.chat), InspectorPane(workspace)
+        super().__init__(workspace, [self.chat], [self.loss, self.next_token, self.inspector])
 
-    def compose(self) -> ComposeResult:
-        yield from (self._chat_frame, *self.sharing)
-
-    @property
-    def panes(self) -> list[Pane]:
-        return [self.chat, *self.sharing]
-
-    @property
-    def sharing(self) -> list[Pane]:
-        return [self.loss, self.next_token, self.inspector]
+    def show_tab(self, name: str) -> Tab:
+        self.inspector.show(name)
+        self.reveal(self.inspector, focus=True)
+        return self.inspector.tab
 
     def reveal(self, pane: Pane, focus: bool = False) -> None:
         super().reveal(pane, focus)
@@ -55,10 +46,20 @@ class Lab(Page):
             self.reveal(self.chat, focus=True)
             self.chat.entry.insert_text_at_cursor(clean(event.character))
 
+    def on_chat_pane_walked(self) -> None:
+        self.attend_to_tokens()
+
     def attend_to_tokens(self) -> None:
         """On a small terminal, the loss gives way to the bars once the user turns to a reply."""
         if self.compact and self.loss.display and not self.loss.has_focus:
             self.reveal(self.next_token)
 
+    def update(self) -> None:
+        self.rest()
+        super().update()
+
+    def rest(self) -> None:
+        self.inspector.follow_session()
+
     def cancel(self) -> bool:
-        return any([tab.cancel() for tab in self.inspector.tabs.values()])  # noqa: C419 - every tab, not just the first
+        return self.inspector.cancel()

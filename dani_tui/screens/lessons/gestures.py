@@ -1,22 +1,20 @@
 """Each kind of task, as it is done in the app: how to ask for it, how to notice it, and how to do it for someone."""
 
-from typing import TYPE_CHECKING, Any
-
 from dani_model.lessons.lesson import Step, Task
 from dani_model.text import fold
 from dani_model.tokenizers.words import question_key
-from dani_tui.actions import ACTIONS
-from dani_tui.actions.inspecting import show_tab
+from dani_tui.actions.registry import ACTIONS
 from dani_tui.actions.talking import TEMPERATURES
-from dani_tui.screens import PAGES
-from dani_tui.screens.lab.inspector.units import UnitListTab
+from dani_tui.screens.lab.actions import LAB
+from dani_tui.screens.lab.inspector.pane import MOST_NUMBERED, InspectorPane
+from dani_tui.screens.lab.inspector.tab import UnitListTab
+from dani_tui.screens.words.actions import WORDS
 from dani_tui.session.chat import ReplyEntry
 from dani_tui.session.selection import Inspection
 from dani_tui.strings import number, say, t
 from dani_tui.strings.names import name
-
-if TYPE_CHECKING:
-    from dani_tui.app import DaniApp
+from dani_tui.widgets.messages import Command
+from dani_tui.widgets.pages import Pages
 
 
 class Gesture:
@@ -24,9 +22,15 @@ class Gesture:
 
     place: str | None = "chat"  # the pane that gets the keys meanwhile
 
-    def __init__(self, app: "DaniApp", value: Any, step: Step) -> None:
-        self.app, self.session, self.value, self.step = app, app.session, value, step
+    def __init__(self, pages: Pages, task: Task, step: Step) -> None:
+        self.pages, self.session, self.value, self.step = pages, pages.workspace.session, task.value, step
         self._earlier = set(self.session.chat.turns)
+
+    @property
+    def inspector(self) -> InspectorPane:
+        lab = self.pages.find(LAB)
+        assert lab is not None
+        return lab.inspector
 
     def instruction(self) -> str:
         return t("Send this in the chat:")
@@ -39,7 +43,7 @@ class Gesture:
         raise NotImplementedError
 
     def perform(self) -> None:
-        self.app.command(self.typed())
+        self.pages.workspace.send(Command(self.typed()))
 
 
 class Ask(Gesture):
@@ -81,29 +85,32 @@ class Tab(Gesture):
     place = "inspector"
 
     def instruction(self) -> str:
-        tabs = self.app.main.lab.inspector.tabs
-        title = say(tabs[self.value].TITLE)
-        return t("Press {key} to open the tab “{tab}”.", key=list(tabs).index(self.value) + 1, tab=title)
+        tab, numbered = self.inspector.tabs[self.value], self.inspector.offered[:MOST_NUMBERED]
+        key = numbered.index(self.value) + 1 if self.value in numbered else 0
+        return t("Press {key} to open the tab “{tab}”.", key=key, tab=say(tab.TITLE))
 
     def done(self) -> bool:
-        inspector = self.app.main.lab.inspector
-        return inspector.display and inspector.tab_name == self.value
+        return self.inspector.display and self.inspector.tab_name == self.value
 
     def perform(self) -> None:
-        show_tab(self.value, self.app)
+        self.pages.workspace.do("tab", self.value)
 
 
 class Page(Gesture):
     place = None
 
     def instruction(self) -> str:
-        return t("Press {key} to go to “{page}”.", key=ACTIONS[self.value].cap, page=say(PAGES[self.value].title))
+        return t(
+            "Press {key} to go to “{page}”.",
+            key=ACTIONS[self.value].cap,
+            page=say(self.pages.entries[self.value].title),
+        )
 
     def done(self) -> bool:
-        return bool(self.app.main.page_name == self.value)
+        return bool(self.pages.page_name == self.value)
 
     def perform(self) -> None:
-        self.app.main.show_page(self.value, focus=False)
+        self.pages.show_page(self.value, focus=False)
 
 
 class Search(Gesture):
@@ -113,14 +120,11 @@ class Search(Gesture):
         return t("Type “{word}” in the search line.", word=self.value)
 
     def done(self) -> bool:
-        page: Any = self.app.main.pages.get("words")
-        return page is not None and fold(page.words.query) == fold(self.value)
+        page = self.pages.find(WORDS)
+        return page is not None and fold(page.search.query) == fold(self.value)
 
     def perform(self) -> None:
-        def find(page: Any) -> None:
-            page.find(self.value)
-
-        self.app.main.show_page("words", focus=False, then=find)
+        self.pages.visit(WORDS, lambda page: page.vocabulary.entry.fill(self.value), focus=False)
 
 
 class Replay(Gesture):
@@ -130,17 +134,17 @@ class Replay(Gesture):
         return t("Press Space to replay the training.")
 
     def done(self) -> bool:
-        page: Any = self.app.main.pages.get("words")
-        return page is not None and bool(page.replaying)
+        page = self.pages.find(WORDS)
+        return page is not None and page.search.replaying
 
     def perform(self) -> None:
-        self.app.do("replay")
+        self.pages.workspace.do("replay")
 
 
 class Temperature(Gesture):
-    def __init__(self, app: "DaniApp", value: Any, step: Step) -> None:
-        super().__init__(app, value, step)
-        self._by_keys = value in TEMPERATURES
+    def __init__(self, pages: Pages, task: Task, step: Step) -> None:
+        super().__init__(pages, task, step)
+        self._by_keys = self.value in TEMPERATURES
         self.place = "next" if self._by_keys else "chat"
 
     def instruction(self) -> str:
@@ -154,7 +158,7 @@ class Temperature(Gesture):
         return bool(self.session.sampling.temperature == self.value)
 
     def perform(self) -> None:
-        self.app.do("sampling", str(self.value))
+        self.pages.workspace.do("sampling", str(self.value))
 
 
 class Rival(Gesture):
@@ -181,13 +185,13 @@ class Branch(Gesture):
 class Silence(Gesture):
     """The first unit of the tab that lists them; with false, none."""
 
-    def __init__(self, app: "DaniApp", value: Any, step: Step) -> None:
-        super().__init__(app, value, step)
+    def __init__(self, pages: Pages, task: Task, step: Step) -> None:
+        super().__init__(pages, task, step)
         seen = self.session.selection.seen
         self._unit, self._name = 0, ""
         self.place = "attention" if self.session.run.snapshot.network.heads else "units"
-        tab = app.main.lab.inspector.tabs[self.place]
-        if value and isinstance(seen, Inspection) and isinstance(tab, UnitListTab) and tab.applies(seen):
+        tab = self.inspector.tabs[self.place]
+        if self.value and isinstance(seen, Inspection) and isinstance(tab, UnitListTab) and not tab.lack:
             self._unit = tab.order(seen)[0]
             self._name = seen.source.network.units[self._unit]
             tab.choose(self._unit)
@@ -241,5 +245,5 @@ GESTURES = {
 }
 
 
-def gesture_for(app: "DaniApp", task: Task, step: Step) -> Gesture:
-    return GESTURES[task.kind](app, task.value, step)
+def gesture_for(pages: Pages, task: Task, step: Step) -> Gesture:
+    return GESTURES[task.kind](pages, task, step)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Generator
 from contextlib import suppress
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from dani_model.lessons.checking import take_measures
 from dani_model.lessons.conditions import Value
@@ -14,29 +14,27 @@ from dani_tui.screens.lessons.pointing import point
 from dani_tui.screens.lessons.progress import Progress, keep_progress
 from dani_tui.screens.lessons.sandbox import Sandbox, Script, until
 from dani_tui.session.background import Background
-
-if TYPE_CHECKING:
-    from dani_tui.app import DaniApp
+from dani_tui.widgets.pages import Pages
 
 Phase = Literal["waiting", "strayed", "reading", "choosing", "doing"]
 
 
 class Guide:
-    def __init__(self, app: "DaniApp", lesson: Lesson, progress: Progress, attend: Callable[[], None]) -> None:
+    def __init__(self, pages: Pages, lesson: Lesson, progress: Progress, attend: Callable[[], None]) -> None:
         """`attend` gives the keys to the panel."""
-        self.lesson, self.stage = lesson, Sandbox(app, lesson.source)
+        self.lesson, self.sandbox = lesson, Sandbox(pages.workspace, lesson.source)
         self.reached = self.place = -1  # the furthest step that has begun, and the one in sight
         self.values: dict[str, Value] = {}
         self.predictions: dict[int, int] = {}  # by step
         self.gestures: dict[int, Gesture] = {}
         self.problems: dict[int, Note] = {}  # measures that could not be taken
         self.cursor: int | None = None  # among the choices
-        self._app, self._progress, self._attend = app, progress, attend
+        self._pages, self._progress, self._attend = pages, progress, attend
         self._phase: Phase = "waiting"
         self._urged = False  # the learner has pressed the key that continues
-        self._measuring: Background[dict[str, Value]] = Background(app.post)
-        self._script, self._running = self._teach(), False
-        self.stage.train(lesson.steps[0].before)
+        self._measuring: Background[dict[str, Value]] = Background(pages.workspace.post)
+        self._script = self._teach()
+        self.sandbox.train(lesson.steps[0].before)
 
     @property
     def phase(self) -> Phase:
@@ -51,17 +49,12 @@ class Guide:
     def at_end(self) -> bool:
         return self.place == len(self.lesson.steps) - 1 and self.phase == "reading"
 
-    def notice(self) -> None:
+    def update(self) -> None:
         """Carries on as far as what has happened allows."""
-        if not self._running:  # what the script does in the app leads back here
-            self._running = True
-            try:
-                next(self._script, None)
-            finally:
-                self._running = False
+        next(self._script, None)
 
     def forward(self) -> None:
-        status = self.stage.session.status
+        status = self.sandbox.session.status
         if self.place < self.reached:
             self._show(self.place + 1)
         elif self.phase == "choosing" and self.cursor is None:
@@ -70,7 +63,7 @@ class Guide:
         elif self.phase != "waiting":
             self._urged = True
         elif status.paused or status.slow:
-            self.stage.session.worker.slow(False)
+            self.sandbox.session.worker.slow(False)
 
     def back(self) -> None:
         if self.place > 0 and self._phase != "waiting":
@@ -79,10 +72,10 @@ class Guide:
     def _show(self, index: int) -> None:
         self.place = index
         gesture, doing = self.gestures.get(index), self.phase == "doing"
-        self.stage.session.suggestion = gesture.typed() if gesture and doing else ""
-        point(self._app, self.lesson.steps[index].point or (gesture.place if gesture else None))
+        self.sandbox.session.suggestion = gesture.typed() if gesture and doing else ""
+        point(self._pages, self.lesson.steps[index].point or (gesture.place if gesture else None))
         if gesture and gesture.place and doing:
-            point(self._app, gesture.place, focus=True)
+            point(self._pages, gesture.place, focus=True)
         else:
             self._attend()
 
@@ -107,9 +100,9 @@ class Guide:
         if step.measures or step.task or step.prepare:
             yield from self._require(step.before)
         for task in step.prepare:
-            yield from self._perform(gesture_for(self._app, task, step))
+            yield from self._perform(gesture_for(self._pages, task, step))
         if step.measures:
-            run = self.stage.session.run
+            run = self.sandbox.session.run
             self._measuring.want(index, lambda _: take_measures(self.lesson, index, run))
             yield from until(lambda: not self._measuring.busy)
             self.values |= self._measuring.result.value or {}
@@ -117,9 +110,9 @@ class Guide:
                 self.problems[index] = problem
         self.reached = self.place = index
         if self.catching_up:
-            point(self._app, step.point)
+            point(self._pages, step.point)
         if step.task:
-            self.gestures[index] = gesture_for(self._app, step.task, step)
+            self.gestures[index] = gesture_for(self._pages, step.task, step)
 
     def _await_learner(self, phase: Phase, or_else: Callable[[], bool] = bool) -> Generator[None, None, bool]:
         """Until they press the key that continues, which gives True, or the other thing happens."""
@@ -127,32 +120,32 @@ class Guide:
         if self.place == self.reached >= 0:
             self._show(self.place)
         yield from until(lambda: self._urged or or_else())
-        self._phase, self.place, self.stage.session.suggestion = "waiting", self.reached, ""
+        self._phase, self.place, self.sandbox.session.suggestion = "waiting", self.reached, ""
         return self._urged
 
     def _have_done(self, gesture: Gesture) -> Script:
         if not gesture.done() and (yield from self._await_learner("doing", gesture.done)):
             yield from self._perform(gesture)
-        yield from until(lambda: self.stage.idle)
+        yield from until(lambda: self.sandbox.idle)
 
     def _perform(self, gesture: Gesture) -> Script:
         if isinstance(gesture, Change):
-            yield from self.stage.make(gesture.step.after)
+            yield from self.sandbox.make(gesture.step.after)
         elif not gesture.done():
-            self._app.attempt(gesture.perform)
-        yield from until(lambda: self.stage.idle)
+            self._pages.workspace.attempt(gesture.perform)
+        yield from until(lambda: self.sandbox.idle)
 
     def _require(self, recipe: Recipe) -> Script:
         """The text is about one model. If the learner has made another, it is theirs until they ask to go on."""
-        status = self.stage.session.status
+        status = self.sandbox.session.status
         if status.opening or status.unfinished:
-            point(self._app, "loss")
+            point(self._pages, "loss")
         while True:
-            yield from until(lambda: self.stage.idle)
-            if self.stage.has(recipe):
+            yield from until(lambda: self.sandbox.idle)
+            if self.sandbox.has(recipe):
                 return
-            if (yield from self._await_learner("strayed", lambda: self.stage.has(recipe))):
-                yield from self.stage.make(recipe)
+            if (yield from self._await_learner("strayed", lambda: self.sandbox.has(recipe))):
+                yield from self.sandbox.make(recipe)
 
     def _remember(self) -> None:
         last = self.reached == len(self.lesson.steps) - 1

@@ -1,14 +1,12 @@
 """The lessons, and how far the learner has got in each."""
 
 from contextlib import suppress
-from typing import Any
-
-from textual.app import ComposeResult
 
 from dani_model.lessons.course import course
 from dani_model.lessons.lesson import Lesson
 from dani_model.lessons.reader import read_lesson
 from dani_model.messages import DaniError, Note
+from dani_tui.drawing.contents import Drawing, Key, direction
 from dani_tui.drawing.ink import ink
 from dani_tui.drawing.layout import Lines, line, note, pick, row, wrap
 from dani_tui.screens.lessons.listing import lesson_row
@@ -17,12 +15,13 @@ from dani_tui.screens.lessons.wording import plain
 from dani_tui.strings import t
 from dani_tui.widgets.page import Page
 from dani_tui.widgets.pane import Pane
-from dani_tui.widgets.sheet import Drawing, Key, direction
+from dani_tui.widgets.workspace import Workspace
 
 WIDEST = 96
 
 
 class LessonList(Pane):
+    ID = "lessons"
     TITLE = Note("Lessons")
     ABOUT = Note(
         "Each lesson asks you to predict something, has you try it on a real model, and explains what happened with "
@@ -30,8 +29,8 @@ class LessonList(Pane):
         "docs/lessons.md describes the format."
     )
 
-    def __init__(self) -> None:
-        super().__init__("lessons")
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
         self._lessons: list[tuple[Lesson, Progress]] = []
         self._current = 0  # one past the lessons is the row that opens a file
         self._read_for: object = None
@@ -39,10 +38,12 @@ class LessonList(Pane):
     def on_hide(self) -> None:
         self._read_for = None
 
-    def state(self) -> object:
+    def update(self) -> None:
         if self._read_for is not self.session:  # progress changes only in a lesson, which has a session of its own
             self._read_for = self.session
             self._read()
+
+    def state(self) -> object:
         return self._lessons, self._current
 
     def _read(self) -> None:
@@ -84,15 +85,15 @@ class LessonList(Pane):
 
     def _open(self, action: str) -> None:
         if self._current < len(self._lessons):
-            self.dani.do(action, str(self._lessons[self._current][0].file))
+            self.do(action, str(self._lessons[self._current][0].file))
         else:
-            self.dani.do("open_lesson")
+            self.do("open_lesson")
 
-    def picked(self, kind: str, *what: Any) -> None:
-        self._current = what[0]
+    def picked(self, *what: str | int) -> None:
+        self._current = int(what[1])
         self._open("lesson")
 
 
 class LessonsPage(Page):
-    def compose(self) -> ComposeResult:
-        yield LessonList()
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace, [LessonList(workspace)])

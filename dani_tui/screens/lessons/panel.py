@@ -1,30 +1,28 @@
 """The panel beside the real panes."""
 
-from typing import TYPE_CHECKING, Any
-
 from rich.text import Text
 from textual import events
 
 from dani_model.lessons.lesson import Lesson
 from dani_model.messages import Note
-from dani_tui.actions import ACTIONS
+from dani_tui.actions.registry import ACTIONS
+from dani_tui.drawing.contents import Drawing, Key, direction
 from dani_tui.drawing.ink import ink
 from dani_tui.drawing.layout import line, pick, spread
+from dani_tui.screens.lab.chat import ChatPane
 from dani_tui.screens.lessons.guide import Guide
 from dani_tui.screens.lessons.listing import numbered_title
 from dani_tui.screens.lessons.progress import Progress
 from dani_tui.screens.lessons.step_view import call_lines, forward_name, step_lines, waiting_line
 from dani_tui.strings import t
-from dani_tui.widgets.entry import Entry
+from dani_tui.widgets.pages import Pages
 from dani_tui.widgets.pane import Pane
-from dani_tui.widgets.sheet import Drawing, Key, direction
-
-if TYPE_CHECKING:
-    from dani_tui.app import DaniApp
+from dani_tui.widgets.prompted import PromptedPane
 
 
 class LessonPanel(Pane):
     DEFAULT_CSS = "LessonPanel { min-width: 32; max-width: 54; }"
+    ID = "lesson"
     TITLE = Note("Lesson")
     ABOUT = Note(
         "A lesson trains a small model of its own, so yours stays as it was. Every coloured figure was measured on it "
@@ -32,37 +30,32 @@ class LessonPanel(Pane):
         "F12 leaves, and the lesson will resume where you left it."
     )
 
-    def __init__(self, app: "DaniApp", lesson: Lesson, progress: Progress) -> None:
-        super().__init__()
-        self.guide = Guide(app, lesson, progress, self._attend)
+    def __init__(self, pages: Pages, lesson: Lesson, progress: Progress) -> None:
+        super().__init__(pages.workspace)
+        self._pages = pages
+        self.guide = Guide(pages, lesson, progress, self._attend)
         self._place = -1
         self.styles.width = "30%"  # inline, to outrank the width of every framed pane
 
     def _attend(self) -> None:
         """Takes the keys once the page is ready, and never from someone who is in the middle of a message."""
-        main = self.dani.main
-        if not (main.pane is main.lab.chat and main.lab.chat.entry.value):
-            main.show_page(main.page_name, focus=False, then=lambda _: main.set_focus(main.side))
+        pages, pane = self._pages, self._pages.pane
+        if not (isinstance(pane, ChatPane) and pane.entry.value):
+            pages.show_page(pages.page_name, focus=False, then=lambda _: pages.screen.set_focus(pages.side))
 
     def title(self) -> str:
         return numbered_title(self.guide.lesson)
 
-    def sync(self) -> None:
-        if self.dani.main.side is not self:
-            return
-        before = self.state()
-        self.guide.notice()
-        if self.state() != before:
-            self.app.call_later(self.dani.sync)  # for the sheets that had already looked
+    def update(self) -> None:
+        self.guide.update()
         if self.guide.place != self._place:
             self._place = self.guide.place
             self.rewind()
-        super().sync()
 
     def state(self) -> object:
         guide = self.guide
-        status = guide.phase in ("waiting", "strayed") and (guide.stage.session.status, guide.stage.error)
-        return guide.place, guide.phase, guide.cursor, status, self.dani.main.pane is self
+        status = guide.phase in ("waiting", "strayed") and (guide.sandbox.session.status, guide.sandbox.error)
+        return guide.place, guide.phase, guide.cursor, status, self.active
 
     def draw(self, width: int, height: int) -> Drawing:
         guide = self.guide
@@ -79,7 +72,7 @@ class LessonPanel(Pane):
         guide, name = self.guide, forward_name(self.guide)
         if not name:
             return waiting_line(guide, width)
-        if self.dani.main.pane is not self or guide.phase == "doing":
+        if not self.active or guide.phase == "doing":
             cap = ACTIONS["continue_lesson"].cap
         else:
             cap = "↑↓" if guide.phase == "choosing" and guide.cursor is None else "Enter"
@@ -96,8 +89,8 @@ class LessonPanel(Pane):
         if self.guide.phase == "reading" and self._top + self._room < len(self.drawing.lines):
             self.turn_page(1)
         elif self.guide.at_end:
-            self.dani.do("leave_lesson")
-            self.dani.do("lessons")
+            self.do("leave_lesson")
+            self.do("lessons")
         else:
             self.guide.forward()
 
@@ -124,21 +117,21 @@ class LessonPanel(Pane):
         if self.guide.phase == "choosing":
             self.guide.cursor = place
 
-    def picked(self, kind: str, *what: Any) -> None:
+    def picked(self, *what: str | int) -> None:
         """A click picks a choice out, and a second click confirms it."""
-        if self.guide.phase == "choosing" and self.guide.cursor == what[0]:
+        if self.guide.phase == "choosing" and self.guide.cursor == what[1]:
             self.guide.forward()
-        self._choose(what[0])
+        self._choose(int(what[1]))
 
     def on_key(self, event: events.Key) -> None:
         """The panel has no letter keys: whoever starts to type is taken to the page's own line, or to the chat."""
-        main, character = self.dani.main, event.character or ""
+        pages, character = self._pages, event.character or ""
         begins = character.isalpha() or character in ("¿", "¡", "/")
-        if event.is_printable and (begins or main.pane is not self):  # keys that were already on their way here
+        if event.is_printable and (begins or pages.pane is not self):  # keys that were already on their way here
             event.stop()
             event.prevent_default()
-            if not main.page.query(Entry) or character == "/":
-                main.show_page("lab")
-            entry = main.page.query(Entry).first()
-            main.page.reveal(entry.pane or self, focus=True)
-            entry.insert_text_at_cursor(character)
+            if not any(isinstance(each, PromptedPane) for each in pages.page.panes) or character == "/":
+                pages.show_page("lab")
+            pane = next(each for each in pages.page.panes if isinstance(each, PromptedPane))
+            pages.page.reveal(pane, focus=True)
+            pane.entry.insert_text_at_cursor(character)

@@ -6,7 +6,6 @@ import weakref
 from collections.abc import Callable, Generator, Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from dani_model.data.source import Source
 from dani_model.lessons.recipe import Recipe
@@ -15,9 +14,8 @@ from dani_model.storage.files import writing
 from dani_model.storage.library import Library
 from dani_tui.session.chat import Notice
 from dani_tui.session.session import Session
-
-if TYPE_CHECKING:
-    from dani_tui.app import DaniApp
+from dani_tui.widgets.messages import Heard
+from dani_tui.widgets.workspace import Workspace
 
 Script = Iterator[None]
 """Work that yields whenever it has to wait. It is resumed after everything that happens in the app."""
@@ -29,31 +27,31 @@ def until(condition: Callable[[], object]) -> Script:
 
 
 class Sandbox:
-    def __init__(self, app: "DaniApp", source: Source) -> None:
+    def __init__(self, workspace: Workspace, source: Source) -> None:
         with writing(Path(tempfile.gettempdir())):
             folder = Path(tempfile.mkdtemp(prefix="dani-lesson-"))
         self._sweep = weakref.finalize(self, shutil.rmtree, folder, ignore_errors=True)  # at exit, at the latest
-        self._app, self._was_paused = app, app.own_session.status.paused
+        self._workspace, self._was_paused = workspace, workspace.own.status.paused
         self.error: Note | None = None  # the latest that the session has told
-        self.session = app.session = Session(Library(source, root=folder), app.post, self._heard)
-        app.own_session.worker.pause(True)
+        self.session = workspace.session = Session(Library(source, root=folder), workspace.post, self._heard)
+        workspace.own.worker.pause(True)
 
     def _heard(self, notice: Notice) -> None:
         if notice.tone == "error":
             self.error = notice.note
-        if self._app.session is self.session and self._app.own_session.status.run:
-            self._app.heard(notice)
+        if self._workspace.session is self.session and self._workspace.own.status.run:
+            self._workspace.send(Heard(notice))
 
     def close(self) -> None:
         self.session.close()
-        self._app.session = self._app.own_session
-        self._app.own_session.worker.pause(self._was_paused)
+        self._workspace.session = self._workspace.own
+        self._workspace.own.worker.pause(self._was_paused)
         self._sweep()
 
     @property
     def idle(self) -> bool:
         status = self.session.status
-        return not (status.opening or status.unfinished or self.session.tasks.pending)
+        return not (status.opening or status.unfinished or self.session.tasks.pending or self.session.selection.busy)
 
     def has(self, recipe: Recipe) -> bool:
         run = self.session.status.run

@@ -49,8 +49,8 @@ def _verdict(guide: Guide, width: int) -> Lines:
 def call_lines(guide: Guide, width: int) -> Lines:
     """What there is to choose, do or wait for."""
     if guide.phase == "strayed":
-        stage = guide.stage
-        failed = stage.error if stage.session.status.run is None else None
+        sandbox = guide.sandbox
+        failed = sandbox.error if sandbox.session.status.run is None else None
         return wrap((say(failed) if failed else t("This is no longer the lesson's model."), ink.warning), width)
     if guide.catching_up or guide.place < 0:
         return []
@@ -72,7 +72,7 @@ def call_lines(guide: Guide, width: int) -> Lines:
 
 def forward_name(guide: Guide) -> str:
     """What the key that continues would do now; empty when there is only waiting to do."""
-    status = guide.stage.session.status
+    status = guide.sandbox.session.status
     match guide.phase:
         case "waiting":
             return t("resume") if status.unfinished and (status.paused or status.slow) else ""
@@ -86,7 +86,7 @@ def forward_name(guide: Guide) -> str:
 
 
 def waiting_line(guide: Guide, width: int) -> Text:
-    status = guide.stage.session.status
+    status = guide.sandbox.session.status
     if status.run and status.unfinished:
         label, snapshot = t("Training…"), status.run.snapshot
         return line((f"{label} ", ink.muted), progress_bar(snapshot.step / snapshot.plan.steps, width - len(label) - 1))

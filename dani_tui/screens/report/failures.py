@@ -2,6 +2,7 @@
 
 from dani_model.evaluation import Failure
 from dani_model.messages import DaniError, Note
+from dani_tui.drawing.contents import Drawing, Key, direction
 from dani_tui.drawing.ink import ink
 from dani_tui.drawing.layout import note, spread, wrap
 from dani_tui.screens.report.grading import Graded, Grading
@@ -9,10 +10,12 @@ from dani_tui.screens.report.pane import ReportPane
 from dani_tui.strings import number, t
 from dani_tui.strings.names import epoch_name, shorten
 from dani_tui.views.report.failures import LONGEST, ROWS, failure_list, failures_sentence
-from dani_tui.widgets.sheet import Drawing, Key, direction
+from dani_tui.widgets.messages import ShowPage
+from dani_tui.widgets.workspace import Workspace
 
 
 class FailuresPane(ReportPane):
+    ID = "failures"
     TITLE = Note("Failures")
     ABOUT = Note(
         "Every held-out question whose reply was not, word for word, the expected one. The marked token is the first "
@@ -20,8 +23,8 @@ class FailuresPane(ReportPane):
         "it is true. Enter or a click opens the reply in the inspector, at that token, to see why."
     )
 
-    def __init__(self, id: str, grading: Grading) -> None:
-        super().__init__(id, grading)
+    def __init__(self, workspace: Workspace, grading: Grading) -> None:
+        super().__init__(workspace, grading)
         self._cursor: tuple[tuple[Failure, ...], int] = ((), 0)  # a place in one list means nothing in another
 
     def title(self) -> str:
@@ -54,12 +57,12 @@ class FailuresPane(ReportPane):
 
     def inspect(self) -> None:
         """The very weights that were scored write the reply again, under the time cursor if the model has moved on."""
-        graded, session, lab = self.grading.graded, self.session, self.dani.main.lab
+        graded, session = self.grading.graded, self.session
         if graded is None or not self.failures:
             raise DaniError("There is no failure to open. The Report screen lists them: F6.")
         failure = self.failures[self.current]
         session.selection.reset()
-        self.dani.main.show_page("lab")
+        self.workspace.send(ShowPage("lab", "inspector", focus=True))
         if self.outdated:
             session.selection.moment = graded.run.snapshot
             moved = Note(
@@ -69,7 +72,6 @@ class FailuresPane(ReportPane):
             session.tell(moved, "warning")
         session.tell(Note("The reply expected was “{reply}”", reply=shorten(failure.expected, LONGEST)))
         session.ask(failure.question, failure.first_wrong)
-        lab.reveal(lab.inspector, focus=True)
 
     def shortcuts(self) -> list[Key]:
         page = max(1, self.size.height // ROWS - 1)
@@ -81,6 +83,6 @@ class FailuresPane(ReportPane):
         ]
         return browsing * bool(self.failures) + super().shortcuts()
 
-    def picked(self, kind: str, *what: int) -> None:
-        self.move_to(what[0])
+    def picked(self, *what: str | int) -> None:
+        self.move_to(int(what[1]))
         self.inspect()

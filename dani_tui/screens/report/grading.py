@@ -33,8 +33,7 @@ class Grading:
     def result(self) -> Result[Graded]:
         return self._work.result
 
-    def follow(self, session: Session) -> None:
-        """Called by a pane in sight, whenever anything changes."""
+    def update(self, session: Session) -> None:
         status = session.status
         if self._model != (session, status.serial):
             self._work.cancel()
@@ -48,10 +47,7 @@ class Grading:
         self._work.want(self._asked, lambda progress: Graded(run, report(run, progress=progress)))
 
     def cancel(self) -> bool:
-        busy = self._work.busy
-        if busy:
-            self._work.cancel()
-        return busy
+        return self._work.interrupt()
 
     def put_off(self) -> None:
         """Stops any work until the screen is next in sight."""

@@ -8,6 +8,7 @@ from dani_tui.screens.report.readings import CalibrationPane, CurvePane
 from dani_tui.screens.report.scores import ScoresPane
 from dani_tui.widgets.page import Page
 from dani_tui.widgets.pane import Pane
+from dani_tui.widgets.workspace import Workspace
 
 
 class ReportPage(Page):
@@ -19,11 +20,11 @@ class ReportPage(Page):
     """
     ROOMY = (120, 32)
 
-    def __init__(self) -> None:
-        super().__init__()
-        self.grading = Grading(self.dani.post)
-        self.scores, self.failures = ScoresPane("scores", self.grading), FailuresPane("failures", self.grading)
-        self.curve, self.calibration = CurvePane("curve", self.grading), CalibrationPane("calibration", self.grading)
+    def __init__(self, workspace: Workspace) -> None:
+        self.grading = grading = Grading(workspace.post)
+        self.scores, self.failures = ScoresPane(workspace, grading), FailuresPane(workspace, grading)
+        self.curve, self.calibration = CurvePane(workspace, grading), CalibrationPane(workspace, grading)
+        super().__init__(workspace, [], [self.scores, self.failures, self.curve, self.calibration])
         self._last: Pane = self.scores
 
     def compose(self) -> ComposeResult:
@@ -35,20 +36,15 @@ class ReportPage(Page):
         first = self.sharing.index(self._last)
         return self.sharing[first:] + self.sharing[:first]
 
-    @property
-    def sharing(self) -> list[Pane]:
-        return [self.scores, self.failures, self.curve, self.calibration]
-
-    def on_descendant_focus(self) -> None:
-        pane = self.dani.main.pane
-        if pane and pane in self.sharing and self.display:
-            self._last = pane
+    def update(self) -> None:
+        self._last = next((pane for pane in self.sharing if pane.active), self._last)
+        self.grading.update(self.session)
 
     def rescore(self) -> None:
-        self.grading.follow(self.session)
+        self.grading.update(self.session)
         self.grading.refresh(self.session.run)
 
-    def on_hide(self) -> None:
+    def rest(self) -> None:
         self.grading.put_off()
 
     def cancel(self) -> bool:

@@ -4,32 +4,34 @@ from dataclasses import replace
 
 from rich.text import Text
 
+from dani_tui.drawing.contents import Drawing, Key, direction
 from dani_tui.drawing.ink import ink
 from dani_tui.drawing.layout import Lines, line, note, pick
 from dani_tui.drawing.marks import progress_bar
-from dani_tui.screens.lab.inspector.tab import waiting
 from dani_tui.screens.report.grading import Graded, Grading
+from dani_tui.session.needs import CORPUS
 from dani_tui.strings import t
 from dani_tui.strings.names import epoch_name
+from dani_tui.views.waiting import waiting
 from dani_tui.widgets.pane import Pane
-from dani_tui.widgets.sheet import Drawing, Key, direction
+from dani_tui.widgets.workspace import Workspace
 
 
 class ReportPane(Pane):
-    def __init__(self, id: str, grading: Grading) -> None:
-        super().__init__(id)
+    NEEDS = (CORPUS,)
+
+    def __init__(self, workspace: Workspace, grading: Grading) -> None:
+        super().__init__(workspace)
         self.grading = grading
 
     def sync(self) -> None:
         """The caption is kept apart from the state, so that a moving progress bar redraws no table or chart."""
-        if self.dani.main.page_name == "report":
-            self.grading.follow(self.session)
         self.drawing = replace(self.drawing, caption=self._standing())
         super().sync()
 
     def state(self) -> object:
         grading = self.grading
-        return grading.graded or (grading.result, self.session.status.opening, self._captioned), grading.chosen
+        return grading.graded or (grading.result, self._captioned), grading.chosen
 
     @property
     def outdated(self) -> bool:
@@ -40,7 +42,7 @@ class ReportPane(Pane):
     @property
     def _captioned(self) -> bool:
         """One pane in sight says how the report stands."""
-        return self.id == "scores" or self.dani.main.page.compact
+        return self.id == "scores" or self.shared_title is not None
 
     def draw(self, width: int, height: int) -> Drawing:
         graded = self.grading.graded
@@ -52,9 +54,7 @@ class ReportPane(Pane):
         raise NotImplementedError
 
     def _absent(self, width: int) -> Lines:
-        status, result = self.session.status, self.grading.result
-        if status.run is None:
-            return note(t("Getting the data ready…") if status.opening else t("No model. Ctrl+O opens a file."), width)
+        result = self.grading.result
         if result.key is None:
             return [pick(each, "action", "rescore") for each in note(t("Stopped. Press r to score the model."), width)]
         return [*note(t("Putting every question to the network. Esc cancels."), width), line(), *waiting(result, width)]

@@ -1,6 +1,7 @@
 """The loss curve and the calibration, each with what it means."""
 
 from dani_model.messages import Note
+from dani_tui.drawing.contents import Drawing, Key
 from dani_tui.drawing.layout import flow, note, tabs
 from dani_tui.screens.report.grading import Graded, Grading
 from dani_tui.screens.report.pane import ReportPane
@@ -8,10 +9,11 @@ from dani_tui.strings import t
 from dani_tui.strings.names import name
 from dani_tui.views.curves import loss_chart, loss_legend
 from dani_tui.views.report.readings import calibration_view, curve_reading
-from dani_tui.widgets.sheet import Drawing, Key
+from dani_tui.widgets.workspace import Workspace
 
 
 class CurvePane(ReportPane):
+    ID = "curve"
     TITLE = Note("Curve")
     ABOUT = Note(
         "The loss over the whole of training, and what its shape says. Still falling, it would gain from more epochs. "
@@ -31,6 +33,7 @@ class CurvePane(ReportPane):
 
 
 class CalibrationPane(ReportPane):
+    ID = "calibration"
     TITLE = Note("Calibration")
     ABOUT = Note(
         "When it says 80 %, is it right 80 % of the time? Its predictions on held-out examples are grouped by how sure "
@@ -38,8 +41,8 @@ class CalibrationPane(ReportPane):
         "diamond is overconfidence. Most tokens are easy once a reply has begun, so look at first tokens too."
     )
 
-    def __init__(self, id: str, grading: Grading) -> None:
-        super().__init__(id, grading)
+    def __init__(self, workspace: Workspace, grading: Grading) -> None:
+        super().__init__(workspace, grading)
         self.first_tokens = False
 
     def title(self) -> str:
@@ -63,5 +66,5 @@ class CalibrationPane(ReportPane):
         hint = t("all tokens") if self.first_tokens else t("first tokens")
         return [Key("f", "f", hint, "first_tokens"), *super().shortcuts()]
 
-    def picked(self, kind: str, *what: str) -> None:
-        self.first_tokens = what[0] == "first"
+    def picked(self, *what: str | int) -> None:
+        self.first_tokens = what[1] == "first"

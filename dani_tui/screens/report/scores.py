@@ -1,15 +1,18 @@
 """The network's scores, beside those of two baselines."""
 
 from dani_model.messages import Note
+from dani_tui.drawing.contents import Drawing
 from dani_tui.drawing.layout import Lines
 from dani_tui.screens.report.grading import Graded, Grading
 from dani_tui.screens.report.pane import ReportPane
 from dani_tui.strings import t
 from dani_tui.views.report.scores import footnotes, spaced, split_bars, split_table, summary
-from dani_tui.widgets.sheet import Drawing
+from dani_tui.widgets.sheet import look
+from dani_tui.widgets.workspace import Workspace
 
 
 class ScoresPane(ReportPane):
+    ID = "scores"
     TITLE = Note("Scores")
     ABOUT = Note(
         "The network alone, without the catalog. Training examples are those it learnt from; only validation and test "
@@ -20,8 +23,8 @@ class ScoresPane(ReportPane):
         "figure is its 95 % interval: other examples like these could well have given any figure within it."
     )
 
-    def __init__(self, id: str, grading: Grading) -> None:
-        super().__init__(id, grading)
+    def __init__(self, workspace: Workspace, grading: Grading) -> None:
+        super().__init__(workspace, grading)
         self._tables: tuple[object, dict[str, Lines]] = (None, {})
 
     def title(self) -> str:
@@ -29,12 +32,12 @@ class ScoresPane(ReportPane):
 
     def draw_report(self, graded: Graded, width: int, height: int) -> Drawing:
         card, split = graded.card, self.grading.split(graded.card)
-        key = graded, width, self.dani.look
+        key = graded, width, look()
         if key != self._tables[0]:  # they take 10 ms, which a change of split need not wait for
             self._tables = key, {name: split_table(each, width) for name, each in reversed(card.splits.items())}
         others = dict(self._tables[1])
         chosen = others.pop(split.name) + footnotes(card, width)
         return Drawing(spaced([summary(card, width), split_bars(card, width, split.name), chosen, *others.values()]))
 
-    def picked(self, kind: str, *what: str) -> None:
-        self.grading.chosen = what[0]
+    def picked(self, *what: str | int) -> None:
+        self.grading.chosen = str(what[1])

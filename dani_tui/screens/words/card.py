@@ -1,16 +1,17 @@
 """The chosen word's vector and its neighbours."""
 
 from dani_model.messages import Note
+from dani_tui.drawing.contents import Drawing, Key
 from dani_tui.drawing.layout import note
 from dani_tui.drawing.rows import moved
 from dani_tui.screens.words.pane import WordsPane
 from dani_tui.screens.words.search import WordsResult
 from dani_tui.screens.words.views import card_view
 from dani_tui.strings import t
-from dani_tui.widgets.sheet import Drawing, Key
 
 
 class CardPane(WordsPane):
+    ID = "vector"
     TITLE = Note("Vector")
     ABOUT = Note(
         "A token's embedding is a vector of numbers: random at first, then nudged by every example that uses it. Its "
@@ -19,14 +20,12 @@ class CardPane(WordsPane):
         "The transformer's vectors also hold their spelling."
     )
 
-    def __init__(self) -> None:
-        super().__init__("vector")
-        self._neighbour = 0
+    _neighbour = 0
 
     def state(self) -> object:
         return super().state(), self._neighbour, self.has_focus
 
-    def draw_sight(self, found: WordsResult, width: int, height: int) -> Drawing:
+    def draw_found(self, found: WordsResult, width: int, height: int) -> Drawing:
         if found.card is None:
             return Drawing(note(t("Search for another word, or click one on the map."), width))
         lines = card_view(found.snapshot.vocabulary, found.card, width, self._neighbour if self.has_focus else None)
@@ -43,7 +42,7 @@ class CardPane(WordsPane):
 
     @property
     def _neighbours(self) -> list[int]:
-        found = self.page.found
+        found = self.search.found
         return list(found.card.neighbours) if found and found.card else []
 
     def _move(self, key: str) -> None:
@@ -51,5 +50,5 @@ class CardPane(WordsPane):
 
     def _visit(self, _: str) -> None:
         for id_ in self._neighbours[self._neighbour : self._neighbour + 1]:
-            self.page.choose(id_)
+            self.search.choose(id_)
         self._neighbour = 0

@@ -1,6 +1,7 @@
 """The vocabulary flattened onto the screen."""
 
 from dani_model.messages import Note
+from dani_tui.drawing.contents import Drawing, Key
 from dani_tui.drawing.ink import ink
 from dani_tui.drawing.layout import cell, line, pick, spread, wrap
 from dani_tui.drawing.marks import progress_bar
@@ -9,10 +10,10 @@ from dani_tui.screens.words.search import WordsResult
 from dani_tui.screens.words.views import map_legend, map_view
 from dani_tui.strings import t
 from dani_tui.strings.names import epoch_name
-from dani_tui.widgets.sheet import Drawing, Key
 
 
 class MapPane(WordsPane):
+    ID = "map"
     TITLE = Note("Map")
     ABOUT = Note(
         "Each word's vector, flattened onto the two directions in which the most telling words differ most. Two "
@@ -20,20 +21,17 @@ class MapPane(WordsPane):
         "A dot is a word with no room for its label. Click any word, or replay the training to watch them move."
     )
 
-    def __init__(self) -> None:
-        super().__init__("map")
-
     def state(self) -> object:
-        return super().state(), self.page.replaying
+        return super().state(), self.search.replaying
 
-    def draw_sight(self, found: WordsResult, width: int, height: int) -> Drawing:
+    def draw_found(self, found: WordsResult, width: int, height: int) -> Drawing:
         snapshot = found.snapshot
         if snapshot.step == 0:
             opening = wrap(t("Before training, every word lies where chance put it."), width)
         else:
             opening = wrap(t("Training draws together the words that it treats alike."), width)
         header = [*opening, *[line()] * (height > 16)]
-        replay = "■ " + t("stop") if self.page.replaying else "▶ " + t("replay")
+        replay = "■ " + t("stop") if self.search.replaying else "▶ " + t("replay")
         when = line(
             pick(cell((replay, ink.key), 11), "action", "replay"),
             progress_bar(snapshot.step / snapshot.plan.steps, max(0, min(24, width - 54))),

@@ -1,15 +1,14 @@
 """The vocabulary as points in space."""
 
-from textual.app import ComposeResult
 from textual.timer import Timer
 
 from dani_model.messages import DaniError
 from dani_tui.screens.words.card import CardPane
 from dani_tui.screens.words.map import MapPane
-from dani_tui.screens.words.search import WordSearch, WordsResult
+from dani_tui.screens.words.search import WordSearch
 from dani_tui.screens.words.vocabulary import VocabularyPane
 from dani_tui.widgets.page import Page
-from dani_tui.widgets.pane import Pane
+from dani_tui.widgets.workspace import Workspace
 
 REPLAY_FRAME = 0.22  # seconds
 
@@ -23,72 +22,47 @@ class WordsPage(Page):
     """
     ROOMY = (84, 27)
 
-    def __init__(self) -> None:
-        super().__init__()
-        self.words = WordSearch(self.dani.post)
-        self.vocabulary, self.map, self.card = VocabularyPane(), MapPane(), CardPane()
-        self.vocabulary.page = self.map.page = self.card.page = self
-        self._replay: Timer | None = None
+    def __init__(self, workspace: Workspace) -> None:
+        self.search = search = WordSearch(workspace.post)
+        self.vocabulary = VocabularyPane(workspace, search)
+        self.map, self.card = MapPane(workspace, search), CardPane(workspace, search)
+        super().__init__(workspace, [self.vocabulary], [self.map, self.card])
+        self._frames: Timer | None = None
 
-    def compose(self) -> ComposeResult:
-        yield from (self.vocabulary.frame, *self.sharing)
+    def update(self) -> None:
+        if not self.map.lack:
+            self.search.update(self.session.snapshot)
+        self._pace_replay()
 
-    @property
-    def panes(self) -> list[Pane]:
-        return [self.vocabulary, *self.sharing]
+    def _pace_replay(self) -> None:
+        if self.search.replaying and not self._frames:
+            self._frames = self.set_interval(REPLAY_FRAME, lambda: self.workspace.attempt(self._next_frame))
+        elif self._frames and not self.search.replaying:
+            self._frames.stop()
+            self._frames = None
 
-    @property
-    def sharing(self) -> list[Pane]:
-        return [self.map, self.card]
-
-    @property
-    def found(self) -> WordsResult | None:
-        return self.words.found(self.session.snapshot) if self.session.status.run else None
-
-    def find(self, query: str) -> None:
-        self.vocabulary.entry.fill(query)
-
-    def choose(self, id_: int) -> None:
-        if (found := self.found) and id_ < len(found.snapshot.vocabulary):
-            self.words.token = found.snapshot.vocabulary.tokens[id_]
-
-    def travel(self, step: int) -> None:
-        self._halt()
-        self.session.selection.travel(self.session.run, step)
-
-    @property
-    def replaying(self) -> bool:
-        return self._replay is not None
+    def rest(self) -> None:
+        self.cancel()
+        self._pace_replay()
 
     def replay(self) -> None:
         """Walks the time cursor to the present, from where it is or else from the start. Again, it stops."""
-        if self._halt():
-            return
-        run, focus = self.session.run, self.session.selection
-        if not run.timeline or run.timeline[0].step >= run.snapshot.step:
-            raise DaniError("No earlier moment of this training was kept, so there is nothing to replay.")
-        focus.moment = focus.moment or run.timeline[0]
-        self.reveal(self.map)
-        self._replay = self.set_interval(REPLAY_FRAME, lambda: self.dani.attempt(self._next_frame))
+        run, selection = self.session.run, self.session.selection
+        if not self.search.replaying:
+            if not run.timeline or run.timeline[0].step >= run.snapshot.step:
+                raise DaniError("No earlier moment of this training was kept, so there is nothing to replay.")
+            selection.moment = selection.moment or run.timeline[0]
+            self.reveal(self.map)
+        self.search.replaying = not self.search.replaying
 
     def _next_frame(self) -> None:
-        focus = self.session.selection
-        if focus.moment:
-            focus.travel(self.session.run, 1)
-        if focus.moment is None:
-            self._halt()
-
-    def _halt(self) -> bool:
-        timer, self._replay = self._replay, None
-        if timer:
-            timer.stop()
-        return timer is not None
+        selection = self.session.selection
+        if self.search.replaying and selection.moment:
+            selection.travel(self.session.run, 1)
+        self.search.replaying &= selection.moment is not None
 
     def cancel(self) -> bool:
         """A replay that is cancelled, or left, ends in the present."""
-        if halted := self._halt():
-            self.session.selection.moment = None
-        return halted
-
-    def on_hide(self) -> None:
-        self.dani.attempt(self.cancel)
+        if replaying := self.search.replaying:
+            self.search.replaying, self.session.selection.moment = False, None
+        return replaying

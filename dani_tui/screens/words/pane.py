@@ -1,40 +1,40 @@
 """What the three panes of the Words screen share."""
 
-from typing import TYPE_CHECKING, Any
-
+from dani_tui.drawing.contents import Drawing, Key, direction
 from dani_tui.drawing.layout import note
-from dani_tui.screens.words.search import WordsResult
+from dani_tui.screens.words.search import WordSearch, WordsResult
+from dani_tui.session.needs import CORPUS
 from dani_tui.strings import t
 from dani_tui.widgets.pane import Pane
-from dani_tui.widgets.sheet import Drawing, Key, direction
-
-if TYPE_CHECKING:
-    from dani_tui.screens.words.page import WordsPage
+from dani_tui.widgets.workspace import Workspace
 
 
 class WordsPane(Pane):
-    page: "WordsPage"
+    NEEDS = (CORPUS,)
+
+    def __init__(self, workspace: Workspace, search: WordSearch) -> None:
+        super().__init__(workspace)
+        self.search = search
 
     def state(self) -> object:
-        return self.page.found, self.session.status.opening
+        return self.search.found
 
     def draw(self, width: int, height: int) -> Drawing:
-        if found := self.page.found:
-            return self.draw_sight(found, width, height)
-        coming = self.session.status.run or self.session.status.opening
-        return Drawing(note(t("Working it out…") if coming else t("No model. Ctrl+O opens a file."), width))
+        found = self.search.found
+        return self.draw_found(found, width, height) if found else Drawing(note(t("Working it out…"), width))
 
-    def draw_sight(self, found: WordsResult, width: int, height: int) -> Drawing:
+    def draw_found(self, found: WordsResult, width: int, height: int) -> Drawing:
         raise NotImplementedError
 
     def replay_key(self, names: str, cap: str) -> Key:
-        return Key(names, cap, t("stop") if self.page.replaying else t("replay"), "replay")
+        return Key(names, cap, t("stop") if self.search.replaying else t("replay"), "replay")
 
     def travel_key(self) -> Key:
-        return Key("left right", "←→", t("time travel"), lambda key: self.page.travel(direction(key)))
+        return Key("left right", "←→", t("time travel"), self._travel)
 
-    def picked(self, kind: str, *what: Any) -> None:
-        if kind == "word":
-            self.page.choose(what[0])
-        elif kind == "spelling":
-            self.page.find(what[0])
+    def _travel(self, key: str) -> None:
+        self.search.replaying = False
+        self.session.selection.travel(self.session.run, direction(key))
+
+    def picked(self, *what: str | int) -> None:
+        self.search.choose(int(what[1]))

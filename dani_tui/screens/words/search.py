@@ -23,14 +23,23 @@ class WordSearch:
     def __init__(self, post: Post) -> None:
         self.query = ""
         self.token: str | None = None  # by its text, as ids mean nothing to another model; None is the first match
+        self.replaying = False
         self._found: Background[WordsResult] = Background(post)
 
-    def found(self, snapshot: Snapshot) -> WordsResult | None:
-        """The latest that is ready. Work under way is left to finish, so a slow map still moves during training."""
-        query, token, last = self.query, self.token, self._found.result.value
+    @property
+    def found(self) -> WordsResult | None:
+        """The latest that is ready."""
+        return self._found.value
+
+    def update(self, snapshot: Snapshot) -> None:
+        """Work under way is left to finish, so a slow map still moves during training."""
+        query, token, last = self.query, self.token, self.found
         if not self._found.busy:
             self._found.want((snapshot, query, token), lambda _: _look(snapshot, query, token, last), keep=True)
-        return last
+
+    def choose(self, id_: int) -> None:
+        if (found := self.found) and id_ < len(found.snapshot.vocabulary):
+            self.token = found.snapshot.vocabulary.tokens[id_]
 
     def current(self, found: WordsResult) -> int | None:
         return _chosen(found.snapshot, self.token, found.matches)

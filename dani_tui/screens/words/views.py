@@ -28,7 +28,7 @@ def match_row(vocabulary: Vocabulary, id_: int, current: bool, width: int) -> Te
 
 def unknown_word(found: WordsResult, width: int) -> Lines:
     text = t("Dani does not know {word}: it is not in its vocabulary.", word=quoted(found.query))
-    offers = [pick((each, ink.accent), "spelling", each) for each in found.alike[:6]]
+    offers = [pick((each, ink.accent), "action", "word", each) for each in found.alike[:6]]
     return wrap((text, ink.warning), width) + (flow([(t("Try:"), ink.muted), *offers], width, 1) if offers else [])
 
 

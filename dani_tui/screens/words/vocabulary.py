@@ -1,6 +1,7 @@
 """Every token, narrowed by typing."""
 
 from dani_model.messages import Note
+from dani_tui.drawing.contents import Drawing, Key
 from dani_tui.drawing.ink import ink
 from dani_tui.drawing.layout import line
 from dani_tui.drawing.rows import Rows, moved
@@ -9,10 +10,10 @@ from dani_tui.screens.words.search import WordsResult
 from dani_tui.screens.words.views import match_row, unknown_word
 from dani_tui.strings import t
 from dani_tui.widgets.prompted import PromptedPane
-from dani_tui.widgets.sheet import Drawing, Key
 
 
-class VocabularyPane(PromptedPane, WordsPane, can_focus=False):
+class VocabularyPane(WordsPane, PromptedPane, can_focus=False):
+    ID = "vocabulary"
     TITLE = Note("Vocabulary")
     ABOUT = Note(
         "The vocabulary is every token that Dani met in its training data, each with its number. Those that say most "
@@ -20,23 +21,20 @@ class VocabularyPane(PromptedPane, WordsPane, can_focus=False):
         "replies keep them, and each spelling has a vector of its own."
     )
 
-    def __init__(self) -> None:
-        super().__init__("vocabulary")
-
     def edited(self) -> None:
-        words = self.page.words
-        if words.query != self.typed:
-            words.query, words.token = self.typed, None
+        if self.search.query != self.typed:
+            self.search.query, self.search.token = self.typed, None
+        super().edited()
 
     def state(self) -> object:
-        return super().state(), self.page.words.token
+        return super().state(), self.search.token
 
     def _place(self, found: WordsResult) -> int:
         """Of the chosen word; −1 if it was picked elsewhere and is not among the matches."""
-        current = self.page.words.current(found)
+        current = self.search.current(found)
         return found.matches.index(current) if current is not None and current in found.matches else -1
 
-    def draw_sight(self, found: WordsResult, width: int, height: int) -> Drawing:
+    def draw_found(self, found: WordsResult, width: int, height: int) -> Drawing:
         self.entry.placeholder = t("Type a word that Dani may know")
         if not found.matches:
             return Drawing(unknown_word(found, width))
@@ -55,5 +53,5 @@ class VocabularyPane(PromptedPane, WordsPane, can_focus=False):
         ]
 
     def _move(self, key: str) -> None:
-        if (found := self.page.found) and found.matches:
-            self.page.choose(found.matches[moved(self._place(found), len(found.matches), key, self.size.height)])
+        if (found := self.search.found) and found.matches:
+            self.search.choose(found.matches[moved(self._place(found), len(found.matches), key, self.size.height)])

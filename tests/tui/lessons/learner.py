@@ -5,9 +5,9 @@ from contextlib import asynccontextmanager
 from textual.widgets import Input
 
 from dani_model.storage.library import library_for
-from dani_tui.actions import ACTIONS
+from dani_tui.actions.registry import ACTIONS
 from dani_tui.actions.talking import TEMPERATURES
-from dani_tui.screens.lab.inspector.pane import TABS
+from dani_tui.screens.lab.inspector.table import TABS
 from dani_tui.strings.names import name
 from tests.pets import QUICK
 from tests.tui.user import User, using
@@ -16,7 +16,7 @@ from tests.tui.user import User, using
 class Learner(User):
     @property
     def panel(self):
-        return self.app.main.side
+        return self.app.pages.side
 
     @property
     def guide(self):

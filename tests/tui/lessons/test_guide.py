@@ -5,11 +5,11 @@ from dani_model.lessons.course import course
 from dani_model.lessons.reader import read_lesson
 from dani_model.lessons.tasks import TASKS
 from dani_tui.preferences import remember
-from dani_tui.screens import PAGES
-from dani_tui.screens.lab.inspector.pane import TABS
+from dani_tui.screens.lab.inspector.table import TABS
 from dani_tui.screens.lessons.gestures import GESTURES
 from dani_tui.screens.lessons.progress import Progress, keep_progress, progress_in
 from dani_tui.screens.lessons.wording import filled, value_text
+from dani_tui.screens.table import SCREENS
 from tests.lesson_example import write_example
 from tests.tui.lessons.learner import learning
 
@@ -33,7 +33,11 @@ EVERY_TASK = [
 
 
 def test_the_format_and_the_app_know_the_same_things():
-    assert GESTURES.keys() == TASKS.keys() and tuple(TABS) == vocabulary.TABS and set(vocabulary.PAGES) < PAGES.keys()
+    assert (
+        GESTURES.keys() == TASKS.keys()
+        and tuple(TABS) == vocabulary.TABS
+        and set(vocabulary.PAGES) < {each.name for each in SCREENS}
+    )
 
 
 async def test_a_lesson_leaves_the_users_model_and_folder_alone(pets_file, tmp_path, home):
@@ -50,7 +54,7 @@ async def test_a_lesson_leaves_the_users_model_and_folder_alone(pets_file, tmp_p
         folder = learner.session.status.library.root
         await learner.press("f12")
         await learner.until(lambda: not learner.session.status.paused)
-        assert learner.session.run.snapshot is own.snapshot and not learner.app.main.query(".pointed")
+        assert learner.session.run.snapshot is own.snapshot and not learner.app.pages.query(".pointed")
         assert files == {path: path.read_bytes() for path in home.glob("corpora/**/*.*")} and not folder.exists()
 
 
@@ -93,7 +97,7 @@ async def test_a_learner_can_type_go_back_leave_and_resume(pets_file, tmp_path):
         await learner.sees("Done.")
         await learner.onward()
         await learner.sees("Surprise! It was: The same")
-        assert value_text(learner.session.selection.require().prediction.probability, "share") in learner.panel.text
+        assert value_text((await learner.inspected()).prediction.probability, "share") in learner.panel.text
     assert progress_in(read_lesson(file)).finished
 
 
@@ -102,7 +106,7 @@ async def test_resuming_does_the_earlier_tasks_again(pets_file):
     async with learning(pets_file) as learner:
         await learner.start("")
         await learner.sees("6/10")
-        assert learner.session.selection.require().prediction.text == "miau" and learner.guide.predictions == {1: 1}
+        assert (await learner.inspected()).prediction.text == "miau" and learner.guide.predictions == {1: 1}
 
 
 async def test_a_model_that_the_learner_changed_is_put_back_before_it_is_quoted(pets_file, tmp_path):
@@ -136,7 +140,7 @@ async def test_a_faulty_file_or_corpus_is_told_and_the_app_goes_on(pets_file, tm
     async with learning(pets_file, (200, 50)) as learner:
         await learner.send(f"/lesson {write_example(tmp_path, 'point', 'pont')}")
         await learner.until(lambda: "step 3, pont:" in " ".join(learner.lab.chat.text.split()))
-        assert not learner.app.in_lesson
+        assert not learner.app.workspace.in_lesson
         file = write_example(tmp_path)
         (tmp_path / "water.csv").write_bytes(b"")
         await learner.start(file)

@@ -5,13 +5,40 @@ from rich.text import Text
 
 from dani_model.arrays import Floats
 from dani_model.explain.prediction import Prediction
+from dani_model.messages import Note
+from dani_tui.drawing.contents import Drawing
 from dani_tui.drawing.ink import ink
 from dani_tui.drawing.layout import Lines, beside, cell, joined, line, pick, row, wrap
 from dani_tui.drawing.marks import probability_bar, signed
+from dani_tui.screens.lab.inspector.tab import UnitListTab
+from dani_tui.session.needs import ATTENTION
+from dani_tui.session.selection import Inspection
 from dani_tui.strings import number, percent, t
 from dani_tui.strings.names import quoted, shorten, token_name
 
 LAYERS = 34
+
+
+class AttentionTab(UnitListTab):
+    TITLE = Note("Attention")
+    SUMMARY = Note("Where each head looked")
+    NEEDS = (ATTENTION,)
+    ABOUT = Note(
+        "Each head shares out its attention among the words so far, and brings back what it finds. The brighter a "
+        "word, the larger its share; the largest is underlined and given as a percentage. “Adds” is the head's part of "
+        "the score. Beside them is the prediction as it would stand if the network stopped after each layer."
+    )
+
+    def order(self, seen: Inspection) -> list[int]:
+        return list(seen.source.network.heads)
+
+    def state(self, seen: Inspection) -> int:
+        return self.unit(seen)
+
+    def draw(self, seen: Inspection, width: int, height: int) -> Drawing:
+        head = self.order(seen).index(self.unit(seen))
+        lines, current = attention_view(seen.prediction, head, width)
+        return Drawing(lines, follow=range(current if head else 0, current + 1))
 
 
 def attention_view(prediction: Prediction, current: int, width: int) -> tuple[Lines, int]:

@@ -3,16 +3,33 @@
 import numpy as np
 
 from dani_model.explain.prediction import Prediction
+from dani_model.messages import Note
 from dani_model.networks.trace import Feature
+from dani_tui.drawing.contents import Drawing
 from dani_tui.drawing.ink import ink
 from dani_tui.drawing.layout import Lines, beside, cell, line, note, pick, wrap
 from dani_tui.drawing.marks import heat, heat_legend
+from dani_tui.screens.lab.inspector.tab import Tab
 from dani_tui.screens.lab.inspector.terms import total, unit_sum
+from dani_tui.session.selection import Inspection
 from dani_tui.strings import percent, t
 from dani_tui.strings.names import quoted, token_name
 
 MOST_FEATURES = 32
 GRID_FROM = 17  # with fewer units than this, the list of their contributions already names them all
+
+
+class FeaturesTab(Tab):
+    TITLE = Note("Features")
+    SUMMARY = Note("From the numbers that go in to the score")
+    ABOUT = Note(
+        "A network sees only numbers. Each row of features is a word's vector, or the mean of several; empty slots "
+        "are zeros. The units react to them, and each adds something to the token's score. Softmax then turns all the "
+        "scores into probabilities. Surprise is that probability in bits: 0 is certainty, and 1 is a coin toss."
+    )
+
+    def draw(self, seen: Inspection, width: int, height: int) -> Drawing:
+        return Drawing(features_view(seen.prediction, width, height))
 
 
 def feature_label(prediction: Prediction, feature: Feature) -> str:

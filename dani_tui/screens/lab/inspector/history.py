@@ -5,45 +5,51 @@ import numpy as np
 from dani_model.explain.history import Moment, token_history
 from dani_model.messages import Note
 from dani_tui.drawing.chart import Curve
+from dani_tui.drawing.contents import Drawing, Key
 from dani_tui.drawing.ink import ink
 from dani_tui.drawing.layout import Lines, beside, cell, line, pick, row, window, wrap
-from dani_tui.screens.lab.inspector.tab import Tab, waiting
-from dani_tui.session.background import Background, Result
+from dani_tui.screens.lab.inspector.tab import Tab
+from dani_tui.session.background import Background
+from dani_tui.session.needs import TIMELINE
 from dani_tui.session.selection import Inspection
+from dani_tui.session.session import Session
 from dani_tui.strings import percent, t
 from dani_tui.strings.names import epoch_name, epoch_number, quoted
 from dani_tui.views.curves import over_training
 from dani_tui.views.replies import reply_text
-from dani_tui.widgets.pane import Pane
-from dani_tui.widgets.sheet import Drawing, Key, direction
+from dani_tui.views.waiting import waiting
 
 
 class HistoryTab(Tab):
     TITLE = Note("History")
+    SUMMARY = Note("The token through training")
+    NEEDS = (TIMELINE,)
     ABOUT = Note(
         "The probability of this token, after these same words, at each moment of training that was kept, beside the "
         "reply that the question got then. Go back to one, and the chat, the bars and the other tabs show it as it was."
     )
 
-    def __init__(self, pane: Pane) -> None:
-        super().__init__(pane)
-        self._moments: Background[list[Moment]] = self.background()
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._moments: Background[list[Moment]] = Background(session.post)
         self._known: tuple[object, dict[int, Moment]] = (None, {})
 
-    def state(self, seen: Inspection) -> tuple[Result[list[Moment]], object]:
-        session = self.pane.session
+    def update(self, seen: Inspection) -> None:
+        session = self.session
         reply = session.chat.turn.reply if session.chat.turn else seen.prediction.reply
         index, timeline = min(session.chat.index, len(reply.tokens) - 1), session.run.timeline
         subject = reply, index, session.status.serial
         same = subject == self._known[0]
         _, known = self._known = self._known if same else (subject, {})
-        result = self._moments.want(
+        self._moments.want(
             (subject, timeline), lambda progress: token_history(timeline, reply, index, known, progress), keep=same
         )
-        return result, session.selection.moment
+
+    def state(self, seen: Inspection) -> object:
+        return self._moments.result, self.session.selection.moment
 
     def draw(self, seen: Inspection, width: int, height: int) -> Drawing:
-        session, (result, _) = self.pane.session, self.state(seen)
+        session, result = self.session, self._moments.result
         moments, cursor, turn = result.value, session.selection.moment, session.chat.turn
         if not moments or not turn:
             return Drawing(waiting(result, width))
@@ -69,20 +75,13 @@ class HistoryTab(Tab):
         return Drawing(opening + beside([plot, _replies(moments, current, half, rows)], width))
 
     def choose(self, item: int) -> None:
-        run = self.pane.session.run
-        self.pane.session.selection.moment = next(
+        run = self.session.run
+        self.session.selection.moment = next(
             (each for each in run.timeline if item == each.step < run.snapshot.step), None
         )
 
     def shortcuts(self) -> list[Key]:
-        return [
-            Key(
-                "up down",
-                "↑↓",
-                t("time travel"),
-                lambda key: self.pane.dani.do("earlier" if direction(key) < 0 else "later"),
-            )
-        ]
+        return [Key("up down", "↑↓", t("time travel"), "earlier later")]
 
 
 def _replies(moments: list[Moment], current: int, width: int, rows: int) -> Lines:

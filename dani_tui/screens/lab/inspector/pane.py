@@ -1,69 +1,77 @@
 """Why the selected token was written, in as many tabs as there are ways to ask."""
 
-from typing import Any
+from rich.text import Text
 
 from dani_model.messages import Note
+from dani_tui.drawing.contents import Drawing, Key, direction
 from dani_tui.drawing.ink import ink
-from dani_tui.drawing.layout import line, note, tabs
-from dani_tui.screens.lab.inspector.history import HistoryTab
-from dani_tui.screens.lab.inspector.learning_step import LearningTab
-from dani_tui.screens.lab.inspector.scores import FeaturesTab, RemovalTab, SumsTab
-from dani_tui.screens.lab.inspector.sources import SourcesTab
+from dani_tui.drawing.layout import line, note, pick, spread, tabs
 from dani_tui.screens.lab.inspector.tab import Tab
-from dani_tui.screens.lab.inspector.units import AttentionTab, UnitsTab
+from dani_tui.screens.lab.inspector.table import TABS
+from dani_tui.session.selection import Inspection
 from dani_tui.strings import say, t
 from dani_tui.strings.names import epoch_name, quoted
 from dani_tui.widgets.pane import Pane
-from dani_tui.widgets.sheet import Drawing, Key, direction
+from dani_tui.widgets.workspace import Workspace
 
-TABS: dict[str, type[Tab]] = {
-    "features": FeaturesTab,
-    "arithmetic": SumsTab,
-    "removal": RemovalTab,
-    "units": UnitsTab,
-    "sources": SourcesTab,
-    "history": HistoryTab,
-    "learning": LearningTab,
-    "attention": AttentionTab,
-}
+MOST_NUMBERED = 9
 
 
 class InspectorPane(Pane):
+    ID = "inspector"
     TITLE = Note("Inspector")
 
-    def __init__(self) -> None:
-        super().__init__("inspector")
-        self.tabs = {name: kind(self) for name, kind in TABS.items()}
-        self._wanted = "features"
-
-    @property
-    def offered(self) -> list[str]:
-        seen = self.session.selection.seen
-        return [name for name, tab in self.tabs.items() if tab.applies(None if isinstance(seen, Note) else seen)]
-
-    @property
-    def tab_name(self) -> str:
-        return self._wanted if self._wanted in self.offered else "features"
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.tabs = {name: kind(self.session) for name, kind in TABS.items()}
+        self.tab_name = next(iter(TABS))
 
     @property
     def tab(self) -> Tab:
         return self.tabs[self.tab_name]
 
+    @property
+    def offered(self) -> list[str]:
+        """Those in the row at the top. The list of tabs has the others too, and says why they cannot be shown."""
+        return [name for name, tab in self.tabs.items() if name == self.tab_name or not tab.lack]
+
     def show(self, name: str) -> None:
-        self._wanted = name
+        self.tab_name = name
         self.rewind()
+
+    def follow_session(self) -> None:
+        if self.tab.session is not self.session:
+            self.cancel()
+            self.tabs = {name: kind(self.session) for name, kind in TABS.items()}
+
+    def cancel(self) -> bool:
+        return any([tab.cancel() for tab in self.tabs.values()])  # noqa: C419 - every tab, not just the first
 
     def help(self) -> str:
         return say(self.tab.ABOUT)
 
+    @property
+    def _seen(self) -> Inspection | Note:
+        return self.tab.lack or self.session.selection.seen
+
+    def update(self) -> None:
+        if not isinstance(seen := self._seen, Note):
+            self.tab.update(seen)
+
     def state(self) -> object:
-        seen = self.session.selection.seen
-        return seen, self.tab_name, None if isinstance(seen, Note) else self.tab.state(seen)
+        seen = self._seen
+        return self.tab_name, self.offered, seen.template if isinstance(seen, Note) else (seen, self.tab.state(seen))
+
+    def _titles(self, width: int) -> Text:
+        titles = [(name, say(self.tabs[name].TITLE)) for name in self.offered]
+        whole = tabs(titles, self.tab_name, width, "tab")
+        if len(titles) <= MOST_NUMBERED and not {"‹", "›"} & set(whole.plain):
+            return whole
+        listing = pick(line(("0 ", ink.key), (t("all {count}", count=len(titles)), ink.muted)), "action", "tabs")
+        return spread(tabs(titles, self.tab_name, width - listing.cell_len - 1, "tab"), listing, width)
 
     def draw(self, width: int, height: int) -> Drawing:
-        seen = self.session.selection.seen
-        titles = [(name, say(self.tabs[name].TITLE)) for name in self.offered]
-        header = [tabs(titles, self.tab_name, width, "tab")]
+        seen, header = self._seen, [self._titles(width)]
         if isinstance(seen, Note):
             return Drawing([line(), *note(say(seen), width), line(), *note(self.help(), min(width, 100))], header)
         prediction, reply = seen.prediction, seen.prediction.reply
@@ -77,23 +85,25 @@ class InspectorPane(Pane):
             "{token}, token {number} of {count}", token=written, number=prediction.index + 1, count=len(reply.tokens)
         )
         caption = line(place, (f" · {epoch_name(reply.epoch)}", ink.muted))
-        return Drawing(drawn.lines, header, caption=caption, follow=drawn.follow)
+        return Drawing(drawn.lines, [*header, *drawn.header], drawn.footer, caption=caption, follow=drawn.follow)
 
     def shortcuts(self) -> list[Key]:
-        offered = self.offered
+        offered = self.offered[:MOST_NUMBERED]
         numbers = " ".join(str(number + 1) for number in range(len(offered)))
         return [
             Key(numbers, f"1-{len(offered)}", t("tab"), lambda key: self.show(offered[int(key) - 1])),
-            *([] if isinstance(self.session.selection.seen, Note) else self.tab.shortcuts()),
+            *([] if isinstance(self._seen, Note) else self.tab.shortcuts()),
             Key("left right", "←→", t("token"), lambda key: self.session.move(direction(key))),
+            Key("0", "0", t("all tabs"), "tabs", minor=True),
         ]
 
-    def picked(self, kind: str, *what: Any) -> None:
-        if kind == "tab":
-            self.show(what[0])
-        elif kind == "candidate":
-            self.session.selection.rival = what[0]
-        else:
-            if kind == "unit":
-                self.show("units")
-            self.tab.choose(what[0])
+    def picked(self, *what: str | int) -> None:
+        match what:
+            case ("tab", str(name)):
+                self.show(name)
+            case ("candidate", int(column)):
+                self.session.selection.rival = column
+            case (kind, int(item)):
+                if kind == "unit":
+                    self.show("units")
+                self.tab.choose(item)

@@ -6,11 +6,11 @@ from dani_tui.drawing.layout import Lines, line, note, wrap
 from dani_tui.screens.lab.inspector.attention import attention_view
 from dani_tui.screens.lab.inspector.features import features_view
 from dani_tui.screens.lab.inspector.removal import removal_view
-from dani_tui.screens.lab.inspector.sources_view import pieces, ranking, sources_sentence
-from dani_tui.screens.lab.inspector.sums import arithmetic_view
+from dani_tui.screens.lab.inspector.sources import pieces, ranking, sources_sentence
+from dani_tui.screens.lab.inspector.sums import sums_view
 from dani_tui.strings import t
-from dani_tui.strings.names import quoted, shorten
-from dani_tui.views.replies import question_text, reply_text
+from dani_tui.strings.names import quoted
+from dani_tui.views.replies import caveats, question_text, reply_text
 
 HEIGHT = 13
 
@@ -26,12 +26,11 @@ def explanation_view(explanation: Explanation, width: int) -> Lines:
     lines = wrap(question_text(reply), width, (t("You").ljust(5), ink.muted))
     lines += wrap(reply_text(reply, prediction.index), width, ("Dani ", ink.key))
     lines += wrap((place, ink.strong), width, " " * 5)
-    if reply.unknown_words:
-        lines += note(t("Unknown: {words}.", words=shorten(", ".join(reply.unknown_words), 60)), width)
+    lines += [each for caveat in caveats(reply) for each in note(caveat, width)]
     origin, ranked = explanation.provenance, explanation.sources
     sections = {
         t("Features"): features_view(prediction, width, HEIGHT),
-        t("Sums"): arithmetic_view(prediction, None, width, HEIGHT),
+        t("Sums"): sums_view(prediction, None, width, HEIGHT),
         t("Words"): removal_view(prediction, explanation.words, width),
         t("Attention"): attention_view(prediction, 0, width)[0] if prediction.model.network.heads else [],
         t("Sources"): wrap(sources_sentence(prediction, origin, ranked), width)

@@ -1,12 +1,45 @@
 """Which words mattered."""
 
 from dani_model.explain.prediction import Prediction
-from dani_model.explain.removal import WordEffect
+from dani_model.explain.removal import WordEffect, word_effects
+from dani_model.messages import Note
+from dani_tui.drawing.contents import Drawing
 from dani_tui.drawing.ink import ink
 from dani_tui.drawing.layout import Lines, beside, cell, line, wrap
 from dani_tui.drawing.marks import signed, signed_bar
+from dani_tui.screens.lab.inspector.tab import Tab
+from dani_tui.session.background import Background
+from dani_tui.session.selection import Inspection
+from dani_tui.session.session import Session
 from dani_tui.strings import percent, t
 from dani_tui.strings.names import quoted, token_name
+from dani_tui.views.waiting import waiting
+
+
+class RemovalTab(Tab):
+    TITLE = Note("Words")
+    SUMMARY = Note("Which words mattered")
+    ABOUT = Note(
+        "The network is run again without each word of the question, and with each recent reply token blanked. "
+        "“Lost” is how many percentage points of probability the token loses: the more, the more that word mattered. "
+        "A negative figure means that the word was working against it. A question mark follows an unknown word."
+    )
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._effects: Background[list[WordEffect]] = Background(session.post)
+
+    def update(self, seen: Inspection) -> None:
+        self._effects.want(seen, lambda _: word_effects(seen.prediction))
+
+    def state(self, seen: Inspection) -> object:
+        return self._effects.result
+
+    def draw(self, seen: Inspection, width: int, height: int) -> Drawing:
+        result = self._effects.result
+        return Drawing(
+            waiting(result, width) if result.value is None else removal_view(seen.prediction, result.value, width)
+        )
 
 
 def removal_view(prediction: Prediction, effects: list[WordEffect], width: int) -> Lines:

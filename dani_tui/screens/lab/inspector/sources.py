@@ -1,47 +1,48 @@
-"""The tab that traces a token to the training data, and proves it."""
+"""Where a reply came from, which exchanges taught a token, and the result of retraining without them."""
 
+from dani_model.data.examples import question_of
+from dani_model.explain.prediction import Prediction
 from dani_model.explain.provenance import Provenance, provenance
 from dani_model.explain.sources import Influence, Proof, prove, sources
 from dani_model.messages import Note
 from dani_model.training.snapshots import with_training
+from dani_tui.drawing.contents import Drawing, Key
 from dani_tui.drawing.ink import ink
-from dani_tui.drawing.layout import Lines, line, note, pick, wrap
-from dani_tui.screens.lab.inspector.sources_view import pieces, proof_view, ranking, sources_sentence
-from dani_tui.screens.lab.inspector.tab import Tab, waiting
-from dani_tui.session.background import Background, Result
+from dani_tui.drawing.layout import Lines, cell, line, note, pick, wrap
+from dani_tui.drawing.marks import probability_bar, signed, signed_bar
+from dani_tui.screens.lab.inspector.tab import Tab
+from dani_tui.session.background import Background
+from dani_tui.session.needs import CORPUS
 from dani_tui.session.selection import Inspection
+from dani_tui.session.session import Session
 from dani_tui.strings import t
-from dani_tui.widgets.pane import Pane
-from dani_tui.widgets.sheet import Drawing, Key
-
-
-def _subject(seen: Inspection) -> tuple[object, ...]:
-    """The same whenever the user comes back to this token, so that a proof survives a look elsewhere."""
-    reply = seen.prediction.reply
-    return seen.source.network, reply.words, reply.tokens[: seen.prediction.index + 1], reply.silenced
+from dani_tui.strings.names import quoted, shorten
+from dani_tui.views.waiting import waiting
 
 
 class SourcesTab(Tab):
     TITLE = Note("Sources")
+    SUMMARY = Note("The examples that taught the token")
+    NEEDS = (CORPUS,)
     ABOUT = Note(
         "The training exchanges whose lesson is most like this prediction: learning them moves the same weights in the "
         "same direction. That is a claim, and you can test it. Dani trains again from the same seed without them, then "
         "without as many others picked at random, and compares the token's probability in the three runs."
     )
 
-    def __init__(self, pane: Pane) -> None:
-        super().__init__(pane)
-        self._found: Background[tuple[Provenance, list[Influence]]] = self.background()
-        self.proof: Background[Proof] = self.background()
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._found: Background[tuple[Provenance, list[Influence]]] = Background(session.post)
+        self.proof: Background[Proof] = Background(session.post)
 
-    def state(self, seen: Inspection) -> tuple[Result[tuple[Provenance, list[Influence]]], Result[Proof]]:
-        found = self._found.want(
-            seen, lambda _: (provenance(seen.source, seen.prediction.reply), sources(seen.prediction))
-        )
-        return found, self.proof.result
+    def update(self, seen: Inspection) -> None:
+        self._found.want(seen, lambda _: (provenance(seen.source, seen.prediction.reply), sources(seen.prediction)))
+
+    def state(self, seen: Inspection) -> object:
+        return self._found.result, self.proof.result
 
     def draw(self, seen: Inspection, width: int, height: int) -> Drawing:
-        found, _ = self.state(seen)
+        found = self._found.result
         if found.value is None:
             return Drawing(waiting(found, width))
         origin, ranked = found.value
@@ -61,20 +62,75 @@ class SourcesTab(Tab):
             return proof_view(seen.prediction, result.value, width)
         return ([] if result.problem else note(t("Training twice more. Esc cancels."), width)) + waiting(result, width)
 
-    def prove(self) -> None:
-        seen = self.pane.session.selection.require()
+    def prove(self, seen: Inspection) -> None:
         half = len(with_training(seen.source).corpus.examples) // 2  # the control needs as many others
         self.proof.want(
             _subject(seen),
             lambda progress: prove(seen.prediction, [each.row for each in sources(seen.prediction)][:half], progress),
         )
-        self.pane.rewind()
 
     def cancel(self) -> bool:
-        busy = self.proof.busy
-        if busy:
-            self.proof.cancel()
-        return busy
+        return self.proof.interrupt()
 
     def shortcuts(self) -> list[Key]:
         return [Key("enter", "Enter", t("prove it"), "prove")]
+
+
+def _subject(seen: Inspection) -> tuple[object, ...]:
+    """The same whenever the user comes back to this token, so that a proof survives a look elsewhere."""
+    reply = seen.prediction.reply
+    return seen.source.network, reply.prompt.tokens, reply.tokens[: seen.prediction.index + 1], reply.silenced
+
+
+def sources_sentence(prediction: Prediction, origin: Provenance, ranked: list[Influence]) -> str:
+    if prediction.model.epoch == 0:
+        return t("This model is untrained, so no exchange has taught it anything yet.")
+    first = {
+        "copied": t("This reply is copied from the training data."),
+        "stitched": t("This reply is stitched from pieces of training replies."),
+        "new": t("This reply is new: little of it is in the training data."),
+    }[origin.kind]
+    return f"{first} {t('These most taught {token}:', token=quoted(prediction.text))}" if ranked else first
+
+
+def ranking(prediction: Prediction, ranked: list[Influence], width: int) -> Lines:
+    if prediction.model.epoch == 0 or not ranked:
+        return []
+    scale, bar = max(abs(each.influence) for each in ranked), 13 if width > 90 else 0
+    room = width - 6 - (bar + 1 if bar else 0)
+    asked = min(room // 2, max(len(question_of(each.example)) for each in ranked) + 2)
+    lines = []
+    for each in ranked:
+        taught = (
+            [(t("taught") + " ", ink.warning)] if each.row >= len(with_training(prediction.model).corpus.train) else []
+        )
+        drawn = line(signed_bar(each.influence, scale, bar), " ") if bar else ""
+        exchange = line(cell(question_of(each.example), asked - 1), " ", *taught, (each.example.text, ink.muted))
+        lines.append(line(signed(each.influence, 5), " ", drawn, cell(exchange, room)))
+    return lines + note(t("Influence 1 moves the token as far as learning this very prediction would."), width)
+
+
+def pieces(origin: Provenance, width: int) -> Lines:
+    lines = [line((t("Matches in the training data"), ink.accent))] * bool(origin.pieces)
+    for piece in origin.pieces[:12]:
+        source = " → ".join(shorten(part, 90) for part in (question_of(piece.example), piece.example.text) if part)
+        lines += wrap(line((shorten(piece.text, 90), ink.strong), (f"  {source}", ink.muted)), width, "  ")
+    return lines
+
+
+def proof_view(prediction: Prediction, proof: Proof, width: int) -> Lines:
+    token = quoted(prediction.text)
+    lost, lost_anyway = proof.original - proof.without_sources, proof.original - proof.without_random
+    if lost <= max(0, lost_anyway):
+        verdict = t("Not proved: {token} did not fall further than in the control.", token=token)
+    elif lost < 0.01:
+        verdict = t("A small effect: other exchanges teach {token} almost as well.", token=token)
+    else:
+        verdict = t("Proved: {token} falls further without its sources than in the control.", token=token)
+    rows = (
+        (t("As trained"), proof.original),
+        (t("Without these {count}", count=proof.removed), proof.without_sources),
+        (t("Without {count} at random", count=proof.removed), proof.without_random),
+    )
+    drawn = [line(cell(label, 21), probability_bar(value, min(width - 21, 50))) for label, value in rows]
+    return [*wrap((verdict, ink.strong), width), *drawn]

@@ -3,9 +3,13 @@
 import math
 
 from dani_model.explain.prediction import Candidate, Prediction
+from dani_model.messages import Note
+from dani_tui.drawing.contents import Drawing, Key, direction
 from dani_tui.drawing.ink import ink
 from dani_tui.drawing.layout import Lines, Part, beside, cell, line, note, pick, wrap
+from dani_tui.screens.lab.inspector.tab import Tab
 from dani_tui.screens.lab.inspector.terms import total, unit_sum
+from dani_tui.session.selection import Inspection
 from dani_tui.strings import number, percent, t
 from dani_tui.strings.names import quoted, token_name
 from dani_tui.views.bars import sampling_name
@@ -13,11 +17,33 @@ from dani_tui.views.bars import sampling_name
 TABLE = 46
 
 
+class SumsTab(Tab):
+    TITLE = Note("Sums")
+    SUMMARY = Note("Softmax, worked out with the real numbers")
+    ABOUT = Note(
+        "Softmax, with the real numbers: subtract the highest score so that nothing overflows, take exp, and divide by "
+        "the sum. When sampling, a random number from 0 to 1 picks the token whose stretch it falls in. Choose a rival "
+        "to see which units made the difference between the two."
+    )
+
+    def state(self, seen: Inspection) -> object:
+        return self.session.selection.rival
+
+    def draw(self, seen: Inspection, width: int, height: int) -> Drawing:
+        return Drawing(sums_view(seen.prediction, self.session.selection.rival, width, height))
+
+    def shortcuts(self) -> list[Key]:
+        return [
+            Key("up down", "↑↓", t("rival"), lambda key: self.session.selection.move_rival(direction(key))),
+            Key("enter", "Enter", t("name a rival"), "rival"),
+        ]
+
+
 def default_rival(prediction: Prediction) -> int | None:
     return next((each.column for each in prediction.candidates(2) if each.column != prediction.column), None)
 
 
-def arithmetic_view(prediction: Prediction, rival: int | None, width: int, height: int) -> Lines:
+def sums_view(prediction: Prediction, rival: int | None, width: int, height: int) -> Lines:
     rival = default_rival(prediction) if rival in (None, prediction.column) else rival
     token, table = quoted(prediction.text), min(width, TABLE)
     if rival is None:

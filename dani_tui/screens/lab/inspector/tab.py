@@ -1,35 +1,36 @@
-"""What the inspector asks of each of its tabs."""
+"""What the inspector asks of each of its tabs. A tab is no widget, so the command line can print its view."""
 
-from typing import TYPE_CHECKING, Any, ClassVar
+from functools import partial
+from typing import ClassVar
 
 from dani_model.messages import Note
-from dani_tui.drawing.ink import ink
-from dani_tui.drawing.layout import Lines, line, note, wrap
-from dani_tui.drawing.marks import progress_bar
-from dani_tui.session.background import Background, Result
+from dani_tui.drawing.contents import Drawing, Key, direction
+from dani_tui.session.needs import Need, unmet
 from dani_tui.session.selection import Inspection
-from dani_tui.strings import say, t
-from dani_tui.widgets.sheet import Drawing, Key
-
-if TYPE_CHECKING:
-    from dani_tui.widgets.pane import Pane
+from dani_tui.session.session import Session
+from dani_tui.strings import t
 
 
 class Tab:
     TITLE: ClassVar[Note]
+    SUMMARY: ClassVar[Note]  # a few words, for the list of tabs
     ABOUT: ClassVar[Note]
+    NEEDS: ClassVar[tuple[Need, ...]] = ()
 
-    def __init__(self, pane: "Pane") -> None:
-        self.pane = pane
+    def __init__(self, session: Session) -> None:
+        self.session = session
 
-    def background(self) -> Background[Any]:
-        return Background(lambda work: self.pane.dani.post(work))
+    @property
+    def lack(self) -> Note | None:
+        """Why it has nothing to show of the model that wrote the selected reply."""
+        seen = self.session.selection.seen
+        return unmet(self.NEEDS, self.session.status, None if isinstance(seen, Note) else seen.source)
 
-    def applies(self, seen: Inspection | None) -> bool:
-        return True
+    def update(self, seen: Inspection) -> None:
+        """The one place to ask for slow work. It is called after anything happens, while the tab shows."""
 
     def state(self, seen: Inspection) -> object:
-        """What the drawing depends on besides `seen`. Asking for slow work here starts it only while the tab shows."""
+        """What the drawing depends on besides `seen`."""
         return None
 
     def draw(self, seen: Inspection, width: int, height: int) -> Drawing:
@@ -46,10 +47,34 @@ class Tab:
         return False
 
 
-def waiting(result: Result[Any], width: int) -> Lines:
-    """What to show in place of a result that is not there."""
-    if result.problem:
-        return wrap((say(result.problem), ink.warning), width)
-    if result.progress:
-        return [line(progress_bar(result.progress, min(40, width - 8)), (f" {result.progress:.0%}", ink.muted))]
-    return note(t("Working it out…"), width)
+class UnitListTab(Tab):
+    """A list of units with a cursor, in which one can be silenced."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._chosen: int | None = None
+
+    def order(self, seen: Inspection) -> list[int]:
+        raise NotImplementedError
+
+    def unit(self, seen: Inspection) -> int:
+        order = self.order(seen)
+        return self._chosen if self._chosen is not None and self._chosen in order else order[0]
+
+    def choose(self, item: int) -> None:
+        self._chosen = item
+
+    def _move(self, key: str, seen: Inspection) -> None:
+        if order := self.order(seen):
+            self._chosen = order[max(0, min(len(order) - 1, order.index(self.unit(seen)) + direction(key)))]
+
+    def silence(self, seen: Inspection) -> None:
+        if self.order(seen):
+            self._chosen = self.unit(seen)
+            self.session.selection.silence(seen.source, self._chosen)
+
+    def shortcuts(self) -> list[Key]:
+        return [
+            Key("up down", "↑↓", t("unit"), lambda key: self.session.selection.then(partial(self._move, key))),
+            Key("enter space", "Enter", t("silence"), "silence"),
+        ]

@@ -1,0 +1,71 @@
+"""Taking results away."""
+
+from pathlib import Path
+
+from dani_model.messages import DaniError, Note
+from dani_model.storage.files import shown, write_text
+from dani_tui.actions.registry import frame_action
+from dani_tui.dialogs.saving import ask_where
+from dani_tui.drawing.ink import ink
+from dani_tui.exports import exported, kind_of
+from dani_tui.exports.transcript import Said, transcript
+from dani_tui.session.background import TaskQueue
+from dani_tui.strings import t
+from dani_tui.widgets.pages import Pages
+
+
+@frame_action("export", Note("Export the report and the chat as a web page"), "export exportar")
+def export_page(pages: Pages, file: str) -> None:
+    intro = t("One page with the settings, curve, report and chat. It quotes failed examples and taught exchanges.")
+    _export(pages, intro, file or t("dani-report.html"))
+
+
+@frame_action("export_loss", Note("Export the loss history as CSV"), "csv")
+def export_loss(pages: Pages, file: str) -> None:
+    _export(pages, t("The loss at every step, for a spreadsheet."), file or t("dani-loss.csv"))
+
+
+@frame_action("export_chat", Note("Export the chat as Markdown"), "markdown")
+def export_chat(pages: Pages, file: str) -> None:
+    _require_chat(transcript(pages.workspace.session.chat.entries))
+    _export(pages, t("Every question and reply, with where the reply came from."), file or "dani-chat.md")
+
+
+@frame_action("export_screen", Note("Export the screen as an SVG picture"), "screenshot captura")
+def export_screen(pages: Pages, file: str) -> None:
+    _export(pages, t("A picture of the screen behind this dialog."), file or t("dani-screen.svg"))
+
+
+def _require_chat(chat: list[Said]) -> None:
+    if not chat:
+        raise DaniError("The chat is empty. Ask Dani something first.")
+
+
+def _export(pages: Pages, intro: str, suggestion: str) -> None:
+    """Whichever command began it, the ending of the name that the user confirms decides the format."""
+    from dani_tui.exports.screen import screen_svg
+
+    session = pages.workspace.session
+
+    def ask() -> None:
+        screen = pages.screen._compositor.render_strips()  # Textual's own screenshot is of the top screen only
+
+        def write(path: Path, replace: bool) -> None:
+            kind, run, chat = kind_of(path), session.run, transcript(session.chat.entries)
+            if kind == "chat":
+                _require_chat(chat)
+            elif kind == "page":
+                session.tell(Note("Scoring the model for {file}…", file=shown(Path(path.name))))
+
+            def work() -> None:
+                text = screen_svg(screen, ink.colours) if kind == "screen" else exported(kind, run, chat)
+                write_text(path, text, replace=replace)
+
+            # A queue of its own, or the chat would wait for the report.
+            TaskQueue(session.post, session.complain).run(
+                work, lambda _: session.tell(Note("Saved {file}.", file=shown(path)))
+            )
+
+        ask_where(pages.workspace, t("Export"), intro, suggestion, write)
+
+    pages.call_after_refresh(ask)  # once the palette, or the command as it was typed, has gone

@@ -1,0 +1,24 @@
+"""The form that asks where to write a file."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from dani_model.storage.files import typed_path
+from dani_tui.dialogs.form import Field, Form, Values
+from dani_tui.strings import t
+from dani_tui.widgets.workspace import Workspace
+
+
+def ask_where(
+    workspace: Workspace, title: str, intro: str, suggestion: str, write: Callable[[Path, bool], object]
+) -> None:
+    """Asks for a file to write. `write` is told whether the user agreed to replace one."""
+
+    def submit(values: Values) -> None:
+        path, replace = typed_path(values["file"] or suggestion).absolute(), values["existing"] == "replace"
+        workspace.session.status.library.require_writable(path, replace)
+        write(path, replace)
+
+    options = [("keep", t("keep it")), ("replace", t("replace it"))]
+    fields = [Field("file", t("file"), suggestion), Field("existing", t("if it exists"), "keep", options=options)]
+    workspace.open(Form(title, intro, fields, submit))

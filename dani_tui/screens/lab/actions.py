@@ -1,0 +1,116 @@
+"""What can be done in the Lab."""
+
+from dataclasses import replace
+from functools import partial
+
+from dani_model.explain.gradient_step import column_named
+from dani_model.messages import DaniError, Note
+from dani_tui.actions.registry import actions_of
+from dani_tui.dialogs.form import Field, Form
+from dani_tui.dialogs.picker import Item, choice_among
+from dani_tui.dialogs.settings import parse_number, sampling_form
+from dani_tui.screens.lab.inspector.sources import SourcesTab
+from dani_tui.screens.lab.inspector.tab import UnitListTab
+from dani_tui.screens.lab.inspector.table import TABS, tab_named
+from dani_tui.screens.lab.page import Lab
+from dani_tui.session.selection import Inspection
+from dani_tui.session.session import Session
+from dani_tui.strings import say, t
+from dani_tui.widgets.pages import PageEntry
+
+LAB = PageEntry("lab", Note("Lab"), Lab)
+on_page = actions_of(LAB, "lab laboratorio", "f2")
+
+
+@on_page("ask", Note("Ask a question"), "ask preguntar")
+def ask(lab: Lab, question: str) -> None:
+    if question:
+        lab.session.ask(question)
+    if not lab.session.status.training:
+        lab.attend_to_tokens()
+
+
+@on_page("sampling", Note("Temperature, top-k, top-p and length"), "temperature temperatura", "ctrl+g")
+def sampling(lab: Lab, temperature: str) -> None:
+    session = lab.session
+    if temperature:
+        session.sampling = replace(session.sampling, temperature=parse_number(t("temperature"), temperature, float))
+        lab.attend_to_tokens()
+    else:
+        lab.workspace.open(sampling_form(session.sampling, partial(setattr, session, "sampling")))
+
+
+@on_page("scale", Note("Logarithmic or linear loss"), "scale escala")
+def scale(lab: Lab, _: str) -> None:
+    lab.loss.log_scale = not lab.loss.log_scale
+
+
+_EACH_TAB = [(tab.TITLE, Note("Inspector: {tab}", tab=tab.TITLE)) for tab in TABS.values()]
+
+
+@on_page("tab", Note("Next tab of the inspector"), "tab pestaña", "ctrl+f", Note("inspector"), _EACH_TAB)
+def tab(lab: Lab, typed: str) -> None:
+    """Or the one named."""
+    inspector, offered = lab.inspector, lab.inspector.offered
+    lab.show_tab(
+        tab_named(typed) if typed else offered[(offered.index(inspector.tab_name) + inspector.active) % len(offered)]
+    )
+
+
+@on_page("tabs", Note("List the inspector's tabs"), "tabs pestañas")
+def tabs(lab: Lab, _: str) -> None:
+    items = [
+        Item(say(each.TITLE), say(each.lack or each.SUMMARY), partial(lab.show_tab, name))
+        for name, each in lab.inspector.tabs.items()
+    ]
+    lab.workspace.open(choice_among(t("Inspector"), items))
+
+
+def _branch(session: Session, token: str, more: int | None, seen: Inspection) -> None:
+    column = column_named(seen.source.vocabulary, token) if token else session.selection.rival
+    if more is None and column in (None, seen.prediction.column) and seen.prediction.reply.ended:
+        raise DaniError("Pick another candidate in the bars first, with ↑ ↓ or a click.")
+    session.branch(seen, seen.prediction.column if column is None else column, more)
+
+
+@on_page("branch", Note("Continue the reply from the picked candidate"), "branch rama")
+def branch(lab: Lab, token: str) -> None:
+    lab.session.selection.then(partial(_branch, lab.session, token, None))
+
+
+@on_page("branch_step", Note("Take the picked candidate, and write one more token"), "once una")
+def branch_step(lab: Lab, token: str) -> None:
+    lab.session.selection.then(partial(_branch, lab.session, token, 1))
+
+
+@on_page("rival", Note("Name a token to compare with, or to learn"), "rival")
+def rival(lab: Lab, token: str) -> None:
+    def choose(text: str, seen: Inspection) -> None:
+        lab.session.selection.rival = column_named(seen.source.vocabulary, text)
+        if lab.inspector.tab_name != "learning":
+            lab.show_tab("arithmetic")
+
+    def ask_which(seen: Inspection) -> None:
+        intro, fields = (
+            t("Any token that Dani can say, to put in the place of the selected one."),
+            [Field("token", t("token"))],
+        )
+        lab.workspace.open(Form(t("Name a token"), intro, fields, lambda values: choose(values["token"], seen)))
+
+    lab.session.selection.then(partial(choose, token) if token else ask_which)
+
+
+@on_page("silence", Note("Silence the chosen unit, or let it speak"), "silence silenciar")
+def silence(lab: Lab, _: str) -> None:
+    tab = lab.inspector.tab
+    tab = tab if isinstance(tab, UnitListTab) and not tab.lack else lab.show_tab("units")
+    assert isinstance(tab, UnitListTab)
+    lab.session.selection.then(tab.silence)
+
+
+@on_page("prove", Note("Prove the sources: train again without them"), "prove demostrar")
+def prove(lab: Lab, _: str) -> None:
+    tab = lab.show_tab("sources")
+    if isinstance(tab, SourcesTab) and not tab.lack:
+        lab.session.selection.then(tab.prove)
+        lab.inspector.rewind()
