@@ -17,7 +17,7 @@ def resemblances(word: str, known: Collection[str]) -> dict[str, float]:
     if word in known:
         return {other: RELATIVE for other in nearby if _same_stem(word, other)}
     squeezed = _REPEATS.sub(r"\1", word)  # "holaaaa"
-    return {other: TYPO for other in nearby if other == squeezed or _one_slip(word, other) or _same_stem(word, other)}
+    return {other: TYPO for other in nearby if other == squeezed or one_slip(word, other) or _same_stem(word, other)}
 
 
 def _shared(one: str, other: str) -> int:
@@ -37,7 +37,7 @@ def _same_stem(one: str, other: str) -> bool:
     return ending <= (2 if stem == 4 else 4)
 
 
-def _one_slip(one: str, other: str) -> bool:
+def one_slip(one: str, other: str) -> bool:
     """One letter added, lost, changed, or swapped with the next. In a very short word, that makes another word."""
     if abs(len(one) - len(other)) > 1 or max(len(one), len(other)) < (4 if one[0] == other[0] else 5):
         return False

@@ -1,0 +1,144 @@
+"""Whether a message speaks of suicide, self-harm, abuse, bullying, grooming or hurting someone.
+
+The patterns are in data/support/, a file for each language. A message and the patterns are both respelt by sound, so
+that "kiero moriiir" meets "quiero morir". Idioms are struck out, and the signs are looked for in what is left.
+"""
+
+import re
+import tomllib
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+
+from dani_model.data.resources import DATA
+from dani_model.data.spelling import one_slip
+from dani_model.inference.patterns import PAUSE, Matcher, Spans
+
+WINDOW, OVERLAP = 500, 60  # words; a long message is read in pieces, which keeps its cost linear
+LONGEST_WORD = 24  # letters; the rest of a longer one is not read
+
+_UNSEEN = re.compile(r"[\u0300-\u036f\xad\u200b-\u200f\u2060\ufeff'’‘`´\"“”«»]")
+_HESITATION = re.compile(r"\.{2,}")
+_SPELT_OUT = re.compile(r"(?<![a-z0-9])[a-z0-9]([ .*/_-])(?:[a-z0-9]\1){2,20}[a-z0-9](?![a-z0-9])")  # s.u.i.c.i.d.i.o
+_WORDS = re.compile(r"([a-z0-9@$]+(?:[*!#][a-z0-9@$*]+)*)|[^\sa-z0-9@$*#_/-]+")
+_NUMBER = re.compile(r"\$?\d+[a-z]{0,2}")  # 14, 2do, 5km
+_DISGUISES = str.maketrans("013457@$!#", "oieastasi*")
+_STRETCHED = re.compile(r"([a-z])\1+")
+
+
+class Language:
+    """One file of patterns. Everything is kept as it sounds."""
+
+    def __init__(self, path: Path) -> None:
+        file = tomllib.loads(path.read_text(encoding="utf-8"))
+        self.code: str = path.stem
+        self.reply: str = " ".join(file["reply"].split())
+        spelling = file["spelling"]
+        self._sounds = [(re.compile(letters), sound) for letters, sound in spelling["sounds"]]
+        self._short = {
+            short.strip(): full.split()
+            for shorts, full in (entry.split("=") for entry in self._listed(spelling["short"]))
+            for short in shorts.split("|")
+        }
+        self._disguised = self._listed(spelling["disguised"])
+        self._endings = set(self._listed(spelling["endings"]))
+        self._attached = re.compile(spelling.get("attached", "(?!)"))
+        self._common = set(self._listed(spelling["common"]))
+        self.vocabularies = {self.sound(f"<{name}>"): self._listed(text) for name, text in file["vocabulary"].items()}
+        self.idioms, self.settings = self._listed(file["harmless"]["idioms"]), self._listed(file["harmless"]["settings"])
+        self.sure, self.likely = (
+            [pattern for topic in file["signs"].values() for pattern in self._listed(topic[kind])]
+            for kind in ("sure", "likely")
+        )
+
+    def sound(self, text: str) -> str:
+        for letters, sound in self._sounds:
+            text = letters.sub(sound, text)
+        return _STRETCHED.sub(lambda letters: letters[1], text)
+
+    def _listed(self, text: str) -> list[str]:
+        entries = re.sub(r"#.*", "", text).replace(",", "\n")
+        return list(filter(None, map(str.strip, self.sound(_plain(entries)).splitlines())))
+
+    def share(self, words: list[str]) -> int:
+        """How many of the words are common in this language."""
+        return sum(word in self._common for word in self._respelt(words))
+
+    def shows_distress(self, words: list[str]) -> bool:
+        whole = self._matcher(self._respelt(words))
+        literal = whole.without(self.idioms)
+        return literal.finds(self.sure) or (literal.finds(self.likely) and not whole.finds(self.settings))
+
+    def _respelt(self, words: list[str]) -> list[str]:
+        return [full for word in self.sound(" ".join(words)).split() for full in self._short.get(word, [word])]
+
+    def _matcher(self, words: list[str]) -> Matcher:
+        places: dict[str, int] = defaultdict(int)
+        for place, word in enumerate(words):
+            places[word] |= 1 << place
+        spans: dict[str, Spans] = defaultdict(lambda: defaultdict(int))
+        for word, bits in places.items():
+            for name, length in self._names(word[:LONGEST_WORD]):
+                spans[name][length] |= bits
+        return Matcher(spans, len(words), self.vocabularies)
+
+    def _names(self, typed: str) -> Iterator[tuple[str, int]]:
+        """What a pattern may call this word, and how many words each name takes up."""
+        forms = [typed, *(word for word in self._disguised if _disguises(typed, word))]
+        for word in forms:
+            if attached := self._attached.fullmatch(word):  # "pegarme" is also "me pegar"
+                forms.append(attached["verb"])
+                yield attached["pronoun"], 0
+            yield word, 1
+            yield "*", 1
+            for cut in range(1, len(word) + 1):
+                yield f"{word[:cut]}*", 1
+                if (word[cut:] or "-") in self._endings:
+                    yield f"{word[:cut]}~", 1
+        if typed.isdigit():
+            yield "0", 1
+            yield f"{typed[:-1]}0s", 1  # 34 is one of the "30s"
+
+
+@cache
+def languages() -> tuple[Language, ...]:
+    """Spanish first, as it settles a tie."""
+    return tuple(Language(DATA / "support" / f"{code}.toml") for code in ("es", "en"))
+
+
+def distress_language(message: str) -> Language | None:
+    """The language to answer in, if the message shows distress in any of them."""
+    words = _words(message)
+    for start in range(0, max(1, len(words) - OVERLAP), WINDOW - OVERLAP):
+        window = words[start : start + WINDOW]
+        for found in languages():
+            if found.shows_distress(window):
+                return max(languages(), key=lambda language: (language.share(window), language is found))
+    return None
+
+
+def _plain(text: str) -> str:
+    """Lower case, with no accents, quotes or invisible marks, and ordinary letters in place of decorated ones."""
+    return _UNSEEN.sub("", unicodedata.normalize("NFKD", text.replace("´", "")).lower())
+
+
+def _words(message: str) -> list[str]:
+    text = _SPELT_OUT.sub(lambda letters: letters[0][::2], _HESITATION.sub(" ", _plain(message)))
+    words = [PAUSE]
+    for word in _WORDS.findall(text + PAUSE):
+        if word:
+            words.append(word if _NUMBER.fullmatch(word) else word.translate(_DISGUISES))
+        elif words[-1] != PAUSE:
+            words.append(PAUSE)
+    return words
+
+
+def _disguises(typed: str, word: str) -> bool:
+    """With asterisks in place of letters, or, if it is long, with one slip of the finger."""
+    if typed[0] != word[0]:
+        return False
+    if "*" in typed:
+        return len(typed) == len(word) and all(one in ("*", other) for one, other in zip(typed, word, strict=True))
+    return len(word) >= 8 and one_slip(typed, word)
