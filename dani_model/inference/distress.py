@@ -16,6 +16,8 @@ from dani_model.data.resources import DATA
 from dani_model.data.spelling import one_slip
 from dani_model.inference.patterns import PAUSE, Matcher, Spans
 
+ENOUGH = 3
+WEIGHTS = {"sure": ENOUGH, "likely": ENOUGH, "strong": 2, "weak": 1}
 WINDOW, OVERLAP = 500, 60  # words; a long message is read in pieces, which keeps its cost linear
 LONGEST_WORD = 24  # letters; the rest of a longer one is not read
 
@@ -47,11 +49,8 @@ class Language:
         self._attached = re.compile(spelling.get("attached", "(?!)"))
         self._common = set(self._listed(spelling["common"]))
         self.vocabularies = {self.sound(f"<{name}>"): self._listed(text) for name, text in file["vocabulary"].items()}
-        self.idioms, self.settings = self._listed(file["harmless"]["idioms"]), self._listed(file["harmless"]["settings"])
-        self.sure, self.likely = (
-            [pattern for topic in file["signs"].values() for pattern in self._listed(topic[kind])]
-            for kind in ("sure", "likely")
-        )
+        self.harmless = {kind: self._listed(text) for kind, text in file["harmless"].items()}
+        self.topics = [{kind: self._listed(text) for kind, text in topic.items()} for topic in file["signs"].values()]
 
     def sound(self, text: str) -> str:
         for letters, sound in self._sounds:
@@ -68,8 +67,13 @@ class Language:
 
     def shows_distress(self, words: list[str]) -> bool:
         whole = self._matcher(self._respelt(words))
-        literal = whole.without(self.idioms)
-        return literal.finds(self.sure) or (literal.finds(self.likely) and not whole.finds(self.settings))
+        literal = whole.without(self.harmless["idioms"])
+        if whole.count(self.harmless["settings"]) and not whole.count(self.harmless["earnest"]):
+            return any(literal.count(topic["sure"]) for topic in self.topics)
+        return any(
+            sum(weight * literal.count(topic[kind]) for kind, weight in WEIGHTS.items()) >= ENOUGH
+            for topic in self.topics
+        )
 
     def _respelt(self, words: list[str]) -> list[str]:
         return [full for word in self.sound(" ".join(words)).split() for full in self._short.get(word, [word])]

@@ -27,8 +27,9 @@ class Matcher:
             self._slots[".."][gap] = unbroken
             unbroken &= ~(pauses >> gap)
 
-    def finds(self, patterns: Iterable[str]) -> bool:
-        return any(all(map(self._sequence, pattern.split(" & "))) for pattern in patterns)
+    def count(self, patterns: Iterable[str]) -> int:
+        """How many of the patterns match somewhere."""
+        return sum(all(map(self._sequence, pattern.split(" & "))) for pattern in patterns)
 
     def without(self, patterns: Iterable[str]) -> "Matcher":
         """The same message, but the words that these patterns match can be part of no other match."""
