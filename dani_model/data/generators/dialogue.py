@@ -50,6 +50,12 @@ class Dialogue:
             question += draws.pick("....!")
         return self.habits.typed(question)
 
+    def join_last_two(self) -> None:
+        """Makes one message of them, with both replies."""
+        (first, its_reply), (second, reply) = self.turns[-2:]
+        joint = ", " if first[-1].isalnum() and "," not in self.habits.dropped_marks else " "
+        self.turns[-2:] = [(first + joint + second, f"{its_reply} {reply}")]
+
     def add(self, question: str, reply: str) -> None:
         self.turns.append((question, reply))
         self.topic = topics_by_reply().get(reply)

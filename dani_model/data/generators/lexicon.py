@@ -55,6 +55,13 @@ def real_ones(kind: str, split: str) -> list[str]:
 
 
 @cache
+def never_explained() -> list[str]:
+    """Real words for training, about which the corpus says nothing."""
+    used = set(_used_elsewhere())
+    return [each for each in real_ones("words", "train") if each not in used]
+
+
+@cache
 def _held_out() -> dict[str, str]:
     """The split of each name and word that training never shows, however it is typed."""
     lexicon = parts("conversations/lexicon")

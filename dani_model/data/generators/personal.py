@@ -4,6 +4,7 @@ from typing import Any
 
 from dani_model.data.generators import lexicon
 from dani_model.data.generators.dialogue import Dialogue, Slots
+from dani_model.data.generators.habits import capitalised
 from dani_model.data.generators.wordings import listed, parts
 
 DETAILS = ("age", "town", "pet", "pet_name", "likes", "age", "town", "likes", "relative")  # the usual ones twice
@@ -20,8 +21,9 @@ def tell(dialogue: Dialogue, *facts: str) -> None:
         slots |= _note(dialogue, fact)
     wording = dialogue.wording(_table(facts[0])["tell"])
     for fact in facts[1:]:
-        joint = dialogue.draws.pick((" y ", " y ", ", ") if fact == facts[-1] else (", ",))
-        wording += joint + dialogue.wording(_table(fact)["tell"])
+        joint = dialogue.draws.pick((" y ", " y ", " y ", ", ", ". ") if fact == facts[-1] else (", ",))
+        more = dialogue.wording(_table(fact)["tell"])
+        wording += joint + (capitalised(more) if joint == ". " else more)
     if "name" in facts and dialogue.draws.chance(0.3):
         wording = dialogue.wording(_table("name")["introduce"]).replace("…", wording)
     dialogue.say(wording, _acknowledgement(dialogue, facts), slots, fillers=0.25)
@@ -65,6 +67,12 @@ def ask(dialogue: Dialogue, *facts: str) -> None:
         wording = dialogue.wording(_table("replies")["asking"]).replace("…", clauses)
     replies = (_statement(dialogue, fact) if fact in dialogue.told else _table(fact)["not_told"] for fact in facts)
     dialogue.say(wording, " ".join(replies), slots, fillers=0.25)
+
+
+def ask_everything(dialogue: Dialogue) -> None:
+    facts = [fact for fact in dialogue.told if fact != "pet" or "pet_name" not in dialogue.told]
+    reply = " ".join(_statement(dialogue, fact) for fact in facts)
+    dialogue.say(dialogue.wording(_table("replies")["everything"]), reply)
 
 
 def _note(dialogue: Dialogue, fact: str, before: Slots | None = None) -> Slots:

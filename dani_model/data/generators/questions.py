@@ -33,8 +33,9 @@ def neighbour(dialogue: Dialogue, topic: Topic, split: str | None) -> Topic:
 def unknown_topic(dialogue: Dialogue, like: Topic) -> Topic:
     """The same question, of a subject that the bundled corpus says nothing about."""
     draws, kind = dialogue.draws, _kind(like.kind)
-    if dialogue.split == "train" and draws.chance(0.3):
-        subject = draws.pick(kind["articles"]) + lexicon.made_up(draws)
+    if dialogue.split == "train" and draws.chance(0.4):
+        noun = draws.pick(lexicon.never_explained()) if draws.chance(0.5) else lexicon.made_up(draws)
+        subject = draws.pick(kind["articles"]) + noun
         return like._replace(subject=subject if " " in subject else subject.capitalize())
     return like._replace(subject=draws.pick(_unknown_subjects(like.kind, dialogue.split)))
 
@@ -85,7 +86,7 @@ def repeat(dialogue: Dialogue) -> None:
         word += " " + dialogue.habits.spelt(lexicon.common_word(draws, "train"))
     if dialogue.habits.capital_names and draws.chance(0.1):
         word = word.capitalize()
-    shown = draws.pick(table["quoted"]).format(word) if draws.chance(0.15) else word
+    shown = draws.pick(table["quoted"]).format(word) if draws.chance(0.2) else word
     dialogue.say(dialogue.wording(table["ask"]), table["reply"].format(word=word), {"word": shown}, fillers=0.2)
 
 

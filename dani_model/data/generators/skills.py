@@ -53,7 +53,13 @@ def _greeting(dialogue: Dialogue) -> None:
 def _recall(dialogue: Dialogue, fact: str = "name") -> None:
     _other_talk(dialogue, (0, 0, 0, 0, 1))
     _tell(dialogue, fact)
+    if dialogue.draws.chance(0.07):  # "me llamo Sara, ¿cuál es la capital de Chile?"
+        dialogue.draws.pick((_any_fact, _any_fact, questions.add_up))(dialogue)
+        dialogue.join_last_two()
     _other_talk(dialogue, (0, 0, 1, 1, 2), but=fact)
+    if dialogue.draws.chance(0.04):
+        personal.ask_everything(dialogue)
+        return
     others = [each for each in dialogue.told if each != fact]
     if others and dialogue.draws.chance(0.15):
         personal.ask(dialogue, *dialogue.draws.shuffled((fact, dialogue.draws.pick(others))))
@@ -126,7 +132,7 @@ def _repeat(dialogue: Dialogue) -> None:
 def _unknown(dialogue: Dialogue) -> None:
     draws = dialogue.draws
     _other_talk(dialogue, (0, 0, 1))
-    if draws.chance(0.25):
+    if draws.chance(0.3):
         questions.ask_beyond(dialogue)
         return
     questions.ask_fact(dialogue, questions.unknown_topic(dialogue, draws.pick(list(facts()))))
@@ -179,9 +185,13 @@ def _other_talk(dialogue: Dialogue, lengths: tuple[int, ...], but: str = "") -> 
         elif draws.chance(0.04):
             personal.dislike(dialogue)
         elif draws.chance(0.2):
-            questions.ask_fact(dialogue, draws.pick(_topics(None)))
+            _any_fact(dialogue)
         else:
             draws.pick(_ASIDES)(dialogue)
+
+
+def _any_fact(dialogue: Dialogue) -> None:
+    questions.ask_fact(dialogue, dialogue.draws.pick(_topics(None)))
 
 
 @cache
