@@ -9,16 +9,17 @@ Slots = dict[str, str]
 
 
 class Dialogue:
-    def __init__(self, draws: Draws, split: str, *, tidy: bool = False) -> None:
+    def __init__(self, draws: Draws, split: str, *, tidy: bool = False, new_wordings: bool = True) -> None:
         self.draws = draws
         self.split = split
+        self.wordings = split if new_wordings else "train"
         self.habits = habits.Habits() if tidy else habits.Habits.drawn(draws)
         self.turns: list[tuple[str, str]] = []
         self.told: dict[str, Slots] = {}  # what the user has said of themselves
         self.topic: Topic | None = None  # what a follow-up would refer to
 
     def wording(self, patterns: str) -> str:
-        return word(self.draws, patterns, self.split)
+        return word(self.draws, patterns, self.wordings)
 
     def name(self) -> str:
         """As this user spells it, so that a reply copies it and adds only its capital."""

@@ -31,16 +31,21 @@ def conversations(count: int, seed: int = 0, mix: Mapping[str, int] | None = Non
     return [chained(turns) for turns in islice(fair, count)]
 
 
-def cases(split: str, count: int = 100) -> dict[str, list[Exchange]]:
-    """For each skill, up to `count` different "validation" or "test" exchanges, whose reply is to be scored."""
-    written = {name: _written([skill.write], Draws(name, split), split) for name, skill in SKILLS.items()}
+def cases(split: str, count: int = 100, *, new_wordings: bool = True) -> dict[str, list[Exchange]]:
+    """For each skill, up to `count` different "validation" or "test" exchanges, whose reply is to be scored.
+
+    Without `new_wordings` only the names, words, pairs and sums are new, which tells a skill from its phrasing.
+    """
+    written = {name: _written([skill.write], Draws(name, split), split, new_wordings) for name, skill in SKILLS.items()}
     drawn = {name: (chained(turns)[-1] for turns in islice(each, 2 * count)) for name, each in written.items()}
     return {name: list(dict.fromkeys(exchanges))[:count] for name, exchanges in drawn.items()}
 
 
-def _written(writers: list[Callable[[Dialogue], None]], draws: Draws, split: str) -> Iterator[list[tuple[str, str]]]:
+def _written(
+    writers: list[Callable[[Dialogue], None]], draws: Draws, split: str, new_wordings: bool = True
+) -> Iterator[list[tuple[str, str]]]:
     while True:
-        dialogue = Dialogue(draws, split)
+        dialogue = Dialogue(draws, split, new_wordings=new_wordings)
         draws.pick(writers)(dialogue)
         yield dialogue.turns
 

@@ -41,7 +41,7 @@ def test_a_pattern_stands_for_every_combination_of_its_choices():
 
 def test_a_seed_gives_the_same_conversations_on_every_system(talks):
     text = "\n".join(text for talk in talks[:500] for exchange in talk for text in exchange)
-    assert hashlib.sha256(text.encode()).hexdigest()[:12] == "c5cac8ba90be"  # changes when a part does
+    assert hashlib.sha256(text.encode()).hexdigest()[:12] == "96e4b7b8ba82"  # changes when a part does
     assert conversations(50, seed=3) == talks[:50] != conversations(50, seed=4)
 
 
@@ -87,6 +87,12 @@ def test_no_wording_is_in_two_splits():
     splits = [{each for line in wordings(patterns, split) for each in line} for split in SPLITS]
     assert not any(one & other for one, other in combinations(splits, 2))
     assert "me llamo {name}" in splits[0]
+
+
+def test_the_wording_of_a_case_can_be_left_familiar():
+    familiar, new = (cases("test", 30, new_wordings=each)["sums"] for each in (False, True))
+    assert any(re.match(r"cuanto es \d", question_key(case.question)) for case in familiar)
+    assert not any(re.match(r"cuanto es \d", question_key(case.question)) for case in new)
 
 
 def test_validation_and_test_share_no_case(held_out):
