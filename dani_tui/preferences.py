@@ -1,24 +1,38 @@
-"""What the app remembers about its user: language, theme and progress in the lessons."""
+"""What the app remembers about its user: language, theme, the model last opened and progress in the lessons."""
 
 import json
-from typing import Any
+from contextlib import suppress
+from typing import Any, TypeVar
 
-from dani_model.storage.files import home, locked, write_text
+import msgspec
+
+from dani_model.storage.files import home, locked, rename, write_text
 
 VERSION = 1
+
+Value = TypeVar("Value")
 
 
 def read_preferences() -> dict[str, Any]:
     """A missing or unreadable file means the defaults."""
-    try:
-        document = json.loads((home() / "preferences.json").read_bytes())
-    except (OSError, RecursionError, ValueError):
-        return {}
-    return document if isinstance(document, dict) else {}
+    with suppress(OSError, RecursionError, ValueError, msgspec.ValidationError):
+        return msgspec.convert(json.loads((home() / "preferences.json").read_bytes()), dict[str, Any])
+    return {}
+
+
+def preference(name: str, kind: type[Value]) -> Value | None:
+    """None if it is missing or not of that kind. One such does not cost the others."""
+    with suppress(msgspec.ValidationError):
+        return msgspec.convert(read_preferences().get(name), kind)
+    return None
 
 
 def remember(**changes: Any) -> None:
     """Keeps whatever else the file holds, which another copy or a newer version of Dani may have put there."""
     path = home() / "preferences.json"
     with locked(path):
-        write_text(path, json.dumps({"version": VERSION, **read_preferences(), **changes}, indent=2) + "\n")
+        before = read_preferences()
+        if not before and path.is_file():  # it may hold a course's progress, behind one wrong comma
+            rename(path, path.with_suffix(".unreadable"))
+        document = {"version": VERSION, **before, **msgspec.to_builtins(changes)}
+        write_text(path, json.dumps(document, indent=2) + "\n")

@@ -91,7 +91,7 @@ class Classroom:
 
     def check(self):
         job = self.library.current()
-        assert job.path and job.run.finished and not job.passed_over, "the last good model is gone"
+        assert job.path and job.run.finished and not job.notes, "the last good model is gone"
         assert self.confirmed <= {*job.run.snapshot.corpus.taught, *job.untaught}, "a taught exchange is gone"
         for path in (self.out, *self.folder.rglob("runs/*.npz")):
             load_run(path, whole=False)

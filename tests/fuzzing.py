@@ -141,7 +141,8 @@ def use_model(path):
 
 def use_taught(path):
     before = TaughtFile(path).read()
-    assert TaughtFile(path).add(PETS[-1]) == TaughtFile(path).read() == (*before, PETS[-1])
+    TaughtFile(path).add(PETS[-1])
+    assert TaughtFile(path).read() == (*before, PETS[-1])
     return [text for exchange in before for text in exchange]
 
 

@@ -48,4 +48,4 @@ def test_the_python_examples_give_what_is_shown():
 def test_the_taught_file_shown_is_the_one_that_dani_writes():
     file = TaughtFile(Path("taught.jsonl"))
     file.path.write_text(shown := blocks("stored-formats.md", "json")[0], encoding="utf-8")
-    assert len(file.add()) == 1 and file.path.read_text("utf-8") == shown
+    assert file.add() == () and len(file.read()) == 1 and file.path.read_text("utf-8") == shown

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from dani_model.api.chatbot import Chatbot
+from dani_model.data.conflicts import Conflict, conflict_notes, conflicts
 from dani_model.data.examples import Exchange
 from dani_model.data.readers import ReadOptions, read
 from dani_model.data.source import Source, require_one_kind
@@ -14,13 +15,12 @@ from dani_model.evaluation.comparison import SideEffects, side_effects
 from dani_model.inference.model import LanguageModel
 from dani_model.messages import Note
 from dani_model.settings import check_choices
-from dani_model.storage.files import full_path, require_writable
-from dani_model.storage.model_file import load_run, share_run
+from dani_model.storage.files import File, data_paths, full_path
+from dani_model.storage.model_file import load_run
+from dani_model.storage.sharing import require_no_input, share_run
 from dani_model.storage.taught import teachable
 from dani_model.training.run import Run, new_run
 from dani_model.training.trainer import Trainer, divergence, finish
-
-File = Path | str
 
 
 class Model(Chatbot):
@@ -36,7 +36,13 @@ class Model(Chatbot):
     @property
     def notes(self) -> tuple[Note, ...]:
         """What was skipped in reading the data, held out of training, or beyond a limit."""
-        return self.run.snapshot.corpus.notes + self.run.snapshot.corpus.limits
+        corpus = self.run.snapshot.corpus
+        return corpus.notes + corpus.limits + conflict_notes(corpus)
+
+    @property
+    def conflicts(self) -> list[Conflict]:
+        """The questions that its files answer differently. Teaching an answer settles one."""
+        return conflicts(self.run.snapshot.corpus)
 
     def evaluate(self, test: File | None = None) -> Report:
         """On a file if one is given; else on the test split, or the validation split."""
@@ -59,14 +65,14 @@ class Model(Chatbot):
         self.run = _sound(finish(trainer))
         return side_effects(before, self.run.snapshot)
 
-    def save(self, path: File, *, replace: bool = False) -> None:
-        """The file holds every exchange that the model was trained and tested on."""
-        require_writable(full_path(path), replace, self.run.source.files())
-        share_run(self.run, full_path(path), replace=replace)
+    def save(self, path: File, *, replace: bool = False, history: bool = False) -> None:
+        """The file holds every exchange. Only with `history` does it keep all earlier moments, however large."""
+        require_no_input(full_path(path), replace, [self.run.source])
+        share_run(self.run, full_path(path), replace=replace, history=history)
 
 
 def train(
-    data: File | Iterable[tuple[str, str]] | None = None,
+    data: File | Iterable[File] | Iterable[tuple[str, str]] | None = None,
     *,
     validation: File | None = None,
     test: File | None = None,
@@ -74,16 +80,17 @@ def train(
     watch: Callable[[Run], None] | None = None,
     **settings: Any,
 ) -> Model:
-    """On a file, on (question, answer) pairs, or on the bundled corpus. `watch` sees the run several times a second."""
+    """On files or folders, (question, answer) pairs, or the bundled corpus. `watch` sees the run as it goes."""
     check_choices(settings)
     options = reading or ReadOptions()
     held_out = [full_path(file) if file else None for file in (validation, test)]
-    if data is None or isinstance(data, File):
-        source = Source(None if data is None else full_path(data), held_out[0], held_out[1], options)
+    given: list[Any] = [data] if isinstance(data, File) else list(() if data is None else data)
+    if data is None or (given and all(isinstance(each, File) for each in given)):
+        source = Source(data_paths(given), held_out[0], held_out[1], options).stamped()
         corpus = source.read()
     else:
-        pairs: tuple[Exchange, ...] = tuple(teachable(question, reply) for question, reply in data)
-        source = Source(Path("pairs"), held_out[0], held_out[1], options)
+        pairs: tuple[Exchange, ...] = tuple(teachable(question, reply) for question, reply in given)
+        source = Source((Path("pairs"),), held_out[0], held_out[1], options)
         corpus = source.read(pairs)
     return Model(_sound(finish(Trainer(new_run(corpus, settings, source)), watch)))
 

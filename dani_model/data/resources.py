@@ -4,3 +4,4 @@ from pathlib import Path
 
 _PACKAGE = Path(__file__).parent.parent
 DATA = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.parent / "data"
+BUNDLED_NAME = Path("bundled")  # stands for the bundled corpus among a user's files, whose paths are absolute

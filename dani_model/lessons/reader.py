@@ -40,7 +40,7 @@ def read_lesson(file: Path) -> Lesson:
     )
     root.table(_LESSON)
     title, summary = _wording(root["title"]), _wording(root["summary"] or root["title"])
-    source = Source(_beside(file, root["corpus"]), _beside(file, root["validation"]))
+    source = Source(tuple(filter(None, [_beside(file, root["corpus"])])), _beside(file, root["validation"]))
     with root["settings"].place.blamed():
         recipe = Recipe({"model": "classic"}).retrained(read_settings(root["settings"]))
     fields = [Field(each.value, Place(place.file, number)) for number, each in enumerate(root["step"].items(), 1)]

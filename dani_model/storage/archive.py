@@ -2,6 +2,7 @@
 
 import json
 import zipfile
+import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from io import BytesIO
@@ -53,6 +54,11 @@ class Archive:
     def document(self, name: str, schema: type[T]) -> T:
         """json, unlike msgspec's own parser, takes the lone surrogates of a file name that is not Unicode."""
         return msgspec.convert(json.loads(self._archive.read(f"{name}.json"), parse_constant=int), schema)
+
+    def checksum(self) -> str:
+        """Of the arrays, from the archive's own table, so that none is read."""
+        arrays = (member.CRC for member in self._archive.infolist() if member.filename.endswith(".npy"))
+        return f"{zlib.crc32(repr(list(arrays)).encode()):08x}"
 
     def names(self, folder: str) -> list[str]:
         return [name[len(folder) + 1 : -4] for name in self._archive.namelist() if name.startswith(f"{folder}/")]

@@ -120,12 +120,13 @@ def corpus_from(stored: StoredCorpus, taught: tuple[Exchange, ...]) -> Corpus:
 
 
 def source_to(source: Source) -> StoredSource:
-    data, validation, test = (str(path) if path else None for path in (source.data, source.validation, source.test))
-    return StoredSource(data, validation, test, asdict(source.options), source.fingerprint)
+    validation, test = (str(path) if path else None for path in (source.validation, source.test))
+    return StoredSource(list(map(str, source.data)), validation, test, asdict(source.options), source.fingerprint)
 
 
 def source_from(stored: StoredSource) -> Source:
-    data, validation, test = (Path(path) if path else None for path in (stored.data, stored.validation, stored.test))
+    data = tuple(map(Path, [stored.data] if isinstance(stored.data, str) else stored.data or ()))
+    validation, test = (Path(path) if path else None for path in (stored.validation, stored.test))
     require_text([stored.fingerprint])
     return Source(data, validation, test, msgspec.convert(stored.options, ReadOptions), stored.fingerprint)
 

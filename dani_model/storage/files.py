@@ -9,8 +9,11 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
+from dani_model.data.resources import BUNDLED_NAME
 from dani_model.messages import DaniError
 from dani_model.text import clean
+
+File = Path | str
 
 PARTIAL = ".partial"
 WINDOWS = os.name == "nt"
@@ -59,6 +62,19 @@ def full_path(path: Path | str) -> Path:
     return given
 
 
+def data_paths(names: File | Iterable[File] | None) -> tuple[Path, ...]:
+    """Each once and in one order, so that the same data has one store. Only the bare word names the bundled corpus."""
+    given = [names] if isinstance(names, str | os.PathLike) else list(names or ())
+    own = sorted({full_path(name) for name in given if str(name) != BUNDLED_NAME.name}, key=Path.as_posix)
+    return (*own, BUNDLED_NAME) if own and BUNDLED_NAME.name in map(str, given) else tuple(own)
+
+
+def same_file(one: Path, other: Path) -> bool:
+    with suppress(OSError, ValueError):
+        return one.samefile(other)
+    return False
+
+
 def _expanded(path: Path | str) -> Path:
     return Path(os.path.expanduser(path))  # noqa: PTH111 - Path's own raises for an unknown user
 
@@ -81,8 +97,8 @@ def reason(error: OSError) -> str:
     return clean(error.strerror or str(error))
 
 
-def require_writable(path: Path, replace: bool, inputs: Iterable[Path | None] = ()) -> None:
-    """Only an ordinary file is ever replaced, only when asked, and never one of the `inputs`."""
+def require_writable(path: Path, replace: bool) -> None:
+    """Only an ordinary file is ever replaced, and only when asked."""
     if WINDOWS and any(map(_RESERVED.fullmatch, path.parts[bool(path.anchor) :])):
         raise DaniError("Windows does not allow a file to be called {file}. Choose another name.", file=shown(path))
     with writing(path):
@@ -94,8 +110,6 @@ def require_writable(path: Path, replace: bool, inputs: Iterable[Path | None] = 
                 raise DaniError("{file} cannot be made: a part of that path is not a folder.", file=shown(path))
         elif not path.is_file():
             raise DaniError("{file} is a folder or a device. Name a file.", file=shown(path))
-        elif any(file and file.exists() and file.samefile(path) for file in inputs):
-            raise DaniError("{file} is one of this model's own inputs. Choose another name.", file=shown(path))
         elif not replace:
             raise DaniError(
                 "{file} already exists. Choose another name, or ask to replace it.", file=shown(path), remedy="replace"

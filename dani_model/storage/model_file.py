@@ -70,17 +70,6 @@ def save_run(run: Run, path: Path, *, replace: bool = True) -> None:
         write_archive(file, {"about": about, "run": document}, {"losses": run.history.train, **arrays})
 
 
-def share_run(run: Run, path: Path, *, replace: bool = False) -> None:
-    """Saves a copy to give away. It holds every exchange, but not the names of the folders that they were in."""
-    save_run(_without_folders(run), path, replace=replace)
-
-
-def _without_folders(run: Run) -> Run:
-    source = run.source
-    data, validation, test = (file and Path(file.name) for file in (source.data, source.validation, source.test))
-    return replace(run, source=replace(source, data=data, validation=validation, test=test))
-
-
 def _moment(snapshot: Snapshot) -> StoredMoment:
     vocabulary = snapshot.vocabulary
     return StoredMoment(snapshot.step, len(vocabulary), len(vocabulary.outputs), len(snapshot.corpus.taught))

@@ -53,7 +53,7 @@ class StoredCorpus(Struct):
 
 
 class StoredSource(Struct):
-    data: str | None
+    data: list[str] | str | None  # version 1 had one file, or none
     validation: str | None
     test: str | None
     options: dict[str, Any]

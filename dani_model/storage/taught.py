@@ -1,10 +1,13 @@
 """The exchanges that a user has taught: a text file that they may also edit by hand."""
 
 import json
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
+
+import msgspec
 
 from dani_model.data.examples import Exchange
 from dani_model.data.readers.limits import MAX_CHARACTERS, MAX_WORDS
@@ -18,7 +21,22 @@ MOST_TAUGHT = 2000
 MOST_BYTES = 50_000_000
 
 Taught = tuple[Exchange, ...]
-_Lines = list[tuple[Exchange, str]]  # each exchange beside its line, in which the user may have written more
+
+
+class Line(NamedTuple):
+    exchange: Exchange
+    in_data: list[str] | None  # the data's own answers to the question when it was taught, if they were recorded
+    text: str  # as in the file, where the user may have written more
+
+
+class _Header(msgspec.Struct):
+    version: int
+
+
+class _Record(msgspec.Struct):
+    question: str
+    answer: str
+    in_data: list[str] | None = None
 
 
 def teachable(question: str, answer: str) -> Exchange:
@@ -31,92 +49,103 @@ def teachable(question: str, answer: str) -> Exchange:
 
 
 def as_lines(exchanges: Iterable[Exchange]) -> str:
-    return "".join(_line(exchange) + "\n" for exchange in exchanges)
+    return "".join(_line(exchange).text + "\n" for exchange in exchanges)
 
 
-def _line(exchange: Exchange) -> str:
-    return json.dumps(exchange.as_json(), ensure_ascii=False)
-
-
-def _exchange(record: Any) -> Exchange:
-    question, answer = record["question"], record["answer"]
-    if not (isinstance(question, str) and isinstance(answer, str)):
-        raise TypeError("not text")
-    return teachable(question, answer)
+def _line(exchange: Exchange, in_data: list[str] | None = None) -> Line:
+    record = exchange.as_json() | ({} if in_data is None else {"in_data": in_data})
+    return Line(exchange, in_data, json.dumps(record, ensure_ascii=False))
 
 
 @dataclass(frozen=True)
 class TaughtFile:
+    """Whatever Dani takes out of it goes to a second file beside it, from which it can be taught again."""
+
     path: Path
 
     def read(self) -> Taught:
         """Oldest first. A line that cannot be read is an error, so that no later write can drop it."""
-        return tuple(exchange for exchange, _ in self._lines())
+        return tuple(line.exchange for line in self.lines())
 
-    def last(self) -> Exchange:
-        if not (taught := self.read()):
-            raise DaniError("Nothing has been taught on this corpus, so there is nothing to undo.")
-        return taught[-1]
+    def removed(self) -> Taught:
+        """Those that are not taught now, the last to go first."""
+        taught = set(self.read())
+        return tuple(each for each in dict.fromkeys(reversed(self._removed.read())) if each not in taught)
 
-    def add(self, *exchanges: Exchange) -> Taught:
-        """Skips any that is already the answer in force. A newer answer overrules an older one, until it is removed."""
-
-        def append(lines: _Lines) -> None:
-            answers = {question_key(question): answer for (question, answer), _ in lines}
+    def add(self, *exchanges: Exchange, in_data: Mapping[str, list[str]] | None = None) -> Taught:
+        """Returns those that were not already the answer in force. A newer answer overrules an older one."""
+        added = []
+        with self._changing() as lines:
+            answers = {question_key(line.exchange.question): line.exchange.answer for line in lines}
             for exchange in exchanges:
-                if answers.get(question_key(exchange.question)) != exchange.answer:
-                    answers[question_key(exchange.question)] = exchange.answer
-                    lines.append((exchange, _line(exchange)))
+                key = question_key(exchange.question)
+                if answers.get(key) != exchange.answer:
+                    answers[key] = exchange.answer
+                    lines.append(_line(exchange, None if in_data is None else in_data.get(key, [])))
+                    added.append(exchange)
                     self._check_count(lines)
+        return tuple(added)
 
-        return self._change(append)
+    def remove(self, *exchanges: Exchange) -> None:
+        """The newest copy of each."""
+        with self._changing() as lines:
+            for exchange in exchanges:
+                del lines[_place(exchange, lines)]
 
-    def replace(self, old: Exchange, new: Exchange | None) -> Taught:
-        """Changes the newest copy of an exchange, or removes it."""
+    def replace(self, old: Exchange, new: Exchange) -> None:
+        with self._changing() as lines:
+            lines[_place(old, lines)] = _line(new)
 
-        def replace(lines: _Lines) -> None:
-            places = [place for place, (exchange, _) in enumerate(lines) if exchange == old]
-            if not places:
-                raise DaniError("That exchange is no longer among the taught ones.")
-            lines[places[-1] : places[-1] + 1] = [(new, _line(new))] if new else []
+    def edit(self, editor: Callable[[Path], object]) -> None:
+        """Lets another program change the file, with the same way back for what that takes out."""
+        try:
+            before = self.lines()
+        except DaniError:  # the user has come to mend it
+            before = []
+        try:
+            editor(self.path)
+        finally:
+            with locked(self.path):
+                self._keep_removed(before, [])  # all of them, as the file may not be readable now
 
-        return self._change(replace)
+    @property
+    def _removed(self) -> "TaughtFile":
+        return TaughtFile(self.path.with_name("removed.jsonl"))
 
-    def _change(self, change: Callable[[_Lines], None]) -> Taught:
+    @contextmanager
+    def _changing(self) -> Iterator[list[Line]]:
         with locked(self.path):
-            lines = self._lines()
-            change(lines)
-            header = json.dumps({"format": FORMAT, "version": VERSION})
-            write_text(self.path, "\n".join([header, *(line for _, line in lines), ""]))
-        return tuple(exchange for exchange, _ in lines)
+            before = self.lines()
+            yield (lines := list(before))
+            self._keep_removed(before, lines)
+            self._write(lines)
 
-    def _lines(self) -> _Lines:
-        lines: _Lines = []
-        for number, line in enumerate(self._text().split("\n"), 1):
-            if not line.strip():
-                continue
+    def _keep_removed(self, before: list[Line], after: list[Line]) -> None:
+        staying = {line.exchange for line in after}
+        if gone := {line.exchange: line for line in before if line.exchange not in staying}:
+            earlier = [line for line in self._removed.lines() if line.exchange not in gone]
+            self._removed._write([*earlier, *gone.values()][-MOST_TAUGHT:])
+
+    def _write(self, lines: list[Line]) -> None:
+        header = json.dumps({"format": FORMAT, "version": VERSION})
+        write_text(self.path, "\n".join([header, *(line.text for line in lines), ""]))
+
+    def lines(self) -> list[Line]:
+        lines: list[Line] = []
+        for number, text in enumerate(self._text().split("\n"), 1):
             try:
-                record = json.loads(line, parse_int=str, parse_float=str)  # a number typed without quotes is text
-                version = int(record["version"]) if record.get("format") == FORMAT else None
-                if version is None:
-                    lines.append((_exchange(record), line))
-            except (
-                ArithmeticError,
-                AttributeError,
-                DaniError,
-                KeyError,
-                RecursionError,
-                TypeError,
-                ValueError,
-            ) as error:
+                parsed = _parsed(text) if text.strip() else None
+            except (DaniError, RecursionError, ValueError, msgspec.ValidationError) as error:
                 raise DaniError(
                     "Line {line} of {file} is not a question and an answer. Mend it or delete it.",
                     line=number,
                     file=shown(self.path),
                 ) from error
-            if version and version > VERSION:
+            if isinstance(parsed, Line):
+                lines.append(parsed)
+                self._check_count(lines)
+            elif parsed and parsed.version > VERSION:
                 raise DaniError("{file} was saved by a newer Dani. Update Dani to open it.", file=shown(self.path))
-            self._check_count(lines)
         return lines
 
     def _text(self) -> str:
@@ -133,10 +162,25 @@ class TaughtFile:
         except UnicodeDecodeError as error:
             raise DaniError("{file} is not UTF-8 text. Save it again as UTF-8.", file=file) from error
 
-    def _check_count(self, lines: _Lines) -> None:
+    def _check_count(self, lines: list[Line]) -> None:
         if len(lines) > MOST_TAUGHT:
             raise DaniError(
                 "{file} may hold {limit:,} taught exchanges at most. Put the rest in the data file.",
                 file=shown(self.path),
                 limit=MOST_TAUGHT,
             )
+
+
+def _parsed(text: str) -> Line | _Header:
+    document = json.loads(text, parse_int=str, parse_float=str)  # a number typed without quotes is text
+    if isinstance(document, dict) and document.get("format") == FORMAT:
+        return msgspec.convert(document, _Header, strict=False)
+    record = msgspec.convert(document, _Record)
+    return Line(teachable(record.question, record.answer), record.in_data, text)
+
+
+def _place(exchange: Exchange, lines: list[Line]) -> int:
+    places = [place for place, line in enumerate(lines) if line.exchange == exchange]
+    if not places:
+        raise DaniError("That exchange is no longer among the taught ones.")
+    return places[-1]

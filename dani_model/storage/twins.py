@@ -1,7 +1,6 @@
 """Two runs that differ in one thing, and in nothing else."""
 
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal
 
@@ -11,9 +10,8 @@ from dani_model.data.corpus import Corpus
 from dani_model.data.readers import read
 from dani_model.messages import DaniError
 from dani_model.settings import Choices, Settings, check_choices
-from dani_model.storage.job import Job
+from dani_model.storage.active_run import ActiveRun
 from dani_model.storage.library import Library
-from dani_model.storage.shelf import Shelf
 from dani_model.text import clean
 from dani_model.training.run import Run, new_run
 
@@ -61,21 +59,12 @@ def with_data(corpus: Corpus, data: Data) -> Corpus:
     return other
 
 
-class _NoShelf(Shelf):
-    def keep(self, run: Run, path: Path) -> None:
-        pass
-
-
 @dataclass(frozen=True, kw_only=True)
-class Bench(Library):
+class ScratchLibrary(Library):
     """Trains on a corpus in memory and keeps nothing, so no experiment can take the place of a user's run."""
 
     given: Corpus
     data: Data | None = None
 
-    @cached_property
-    def shelf(self) -> Shelf:
-        return _NoShelf.of(None)
-
-    def fresh(self, choices: Choices, *, as_given: bool = False) -> Job:
-        return Job(new_run(with_data(self.given, self.data) if self.data else self.given, choices), self.shelf)
+    def fresh(self, choices: Choices, *, as_given: bool = False) -> ActiveRun:
+        return ActiveRun(new_run(with_data(self.given, self.data) if self.data else self.given, choices), None)

@@ -50,10 +50,10 @@ def with_training(model: LanguageModel) -> Snapshot:
 Timeline = tuple[Snapshot, ...]
 
 
-def thin(timeline: Timeline) -> Timeline:
+def thin(timeline: Timeline, most_bytes: int | None = None) -> Timeline:
     """Drops the most crowded moments until the rest fit. Gaps are on a root scale, which favours early ones."""
     kept = list(timeline)
-    while len(kept) > TIMELINE_MOMENTS or sum(snapshot.nbytes for snapshot in kept) > TIMELINE_BYTES:
+    while len(kept) > TIMELINE_MOMENTS or sum(snapshot.nbytes for snapshot in kept) > (most_bytes or TIMELINE_BYTES):
         gaps = {i: math.cbrt(kept[i + 1].step) - math.cbrt(kept[i - 1].step) for i in range(1, len(kept) - 1)}
         del kept[min(gaps, key=gaps.__getitem__, default=0)]
     return tuple(kept)

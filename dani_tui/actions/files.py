@@ -4,11 +4,12 @@ from functools import partial
 from pathlib import Path
 
 from dani_model.data.readers import FORMATS, ReadOptions
+from dani_model.data.source import Source
 from dani_model.messages import DaniError, Note
 from dani_model.storage.files import shown, typed_path
 from dani_model.storage.library import Library, library_for
-from dani_model.storage.model_file import share_run
-from dani_model.storage.shelf import Shelf
+from dani_model.storage.sharing import share_run
+from dani_model.storage.store import Store
 from dani_model.training.run import Run
 from dani_tui.actions.registry import action
 from dani_tui.dialogs.files import file_picker
@@ -52,7 +53,7 @@ def open_as(workspace: Workspace, _: str) -> None:
 
     automatic, last = t("automatic"), workspace.session.status.attempted or workspace.session.status.library
     fields = [
-        Field("file", t("file"), shown(last.source.data) if last.source.data else ""),
+        Field("file", t("file"), shown(last.source.data[0]) if last.source.data else ""),
         Field("question_column", t("question column"), "", automatic, t("Its header, or its number from 1.")),
         Field("answer_column", t("answer column"), "", automatic, t("Its header, or its number from 1.")),
         Field("format", t("format"), options=[("", automatic), *((each, each) for each in FORMATS)]),
@@ -65,12 +66,12 @@ def open_as(workspace: Workspace, _: str) -> None:
 
 @action("corpora", Note("Switch to another corpus or saved model"), "corpus")
 def corpora(workspace: Workspace, _: str) -> None:
-    def item(shelf: Shelf) -> Item:
-        title = shown(Path(shelf.file.name)) if shelf.file else t("The bundled corpus")
-        folder = shorten(shown(shelf.file.parent)[::-1], 36)[::-1] if shelf.file else ""
-        return Item(title, folder, lambda: open_library(workspace, _library(workspace, shelf.file)))
+    def item(store: Store) -> Item:
+        title = Source(store.files).name if store.files else t("The bundled corpus")
+        folder = shorten(shown(store.files[0].parent)[::-1], 36)[::-1] if store.files else ""
+        return Item(title, folder, lambda: open_library(workspace, _library(workspace, next(iter(store.files), None))))
 
-    items = [item(shelf) for shelf in Shelf.all() if shelf.file is None or shelf.file.exists()]
+    items = [item(store) for store in Store.all() if store.has_its_files]
     items += [
         Item(t("Another file…"), "^O", partial(workspace.do, "open")),
         Item(t("An earlier run…"), "", partial(workspace.do, "runs")),
@@ -101,4 +102,4 @@ def attach(workspace: Workspace, origin: str) -> None:
         session.tell(Note("Attached {count} taught exchanges.", count=count))
         session.worker.relearn()
 
-    session.tasks.run(lambda: library.attach(typed_path(origin) if origin else None), done)
+    session.tasks.run(lambda: len(library.attach(typed_path(origin) if origin else None)), done)

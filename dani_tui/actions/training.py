@@ -5,7 +5,7 @@ from functools import partial
 
 from dani_model.messages import DaniError, Note
 from dani_model.settings import RULES, Choices
-from dani_model.storage.shelf import KeptRun
+from dani_model.storage.store import KeptRun
 from dani_tui.actions.registry import action
 from dani_tui.dialogs.picker import Item, choice_among
 from dani_tui.dialogs.settings import parse_number, training_form
@@ -62,7 +62,7 @@ def retrain(workspace: Workspace, _: str) -> None:
 def network(workspace: Workspace, typed: str) -> None:
     session = workspace.session
     other = network_named(
-        typed, session.run.snapshot.settings.model if session.status.run else session.status.library.model
+        typed, session.run.snapshot.settings.model if session.status.run else session.status.library.model or ""
     )
     library = replace(session.status.library, model=other)
     session.worker.open(library, {"model": other} if library.load else None)  # a saved model holds only one
@@ -75,7 +75,7 @@ def runs(workspace: Workspace, _: str) -> None:
     def restore(kept: KeptRun) -> None:
         session.worker.restore(replace(library, model=kept.model), kept)
 
-    items = [Item(run_title(kept), run_details(kept), partial(restore, kept)) for kept in library.shelf.runs()]
+    items = [Item(run_title(kept), run_details(kept), partial(restore, kept)) for kept in library.store.runs()]
     if not items:
         raise DaniError("No run has been kept yet.")
     workspace.open(choice_among(t("Recent runs"), items))

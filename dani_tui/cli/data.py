@@ -1,32 +1,44 @@
 """`dani data`."""
 
-from pathlib import Path
 from typing import Any
 
 import click
 
-from dani_model.data.examples import question_of
+from dani_model.data.examples import Example, question_of
 from dani_model.data.readers import read
-from dani_model.storage.files import full_path
+from dani_model.messages import Note
+from dani_model.storage.files import data_paths
 from dani_tui.cli import options
 from dani_tui.cli.output import print_json, remark
 from dani_tui.strings import t
 
 
-@click.command(help=t("Show a file as Dani reads it."))
-@click.argument("file", type=options.FILE)
+@click.command(help=t("Show files or folders as Dani reads them."))
+@click.argument("files", nargs=-1, required=True)
 @options.reading
 @options.language
 @options.as_json
-def data(file: Path, as_json: bool, **given: Any) -> None:
-    reading = read(full_path(file), options.read_options(given))
-    if as_json:
-        print_json(*(example.as_json() for example in reading.examples))
+def data(files: tuple[str, ...], as_json: bool, **given: Any) -> None:
+    from dani_model.data.source import Source
+
+    source, notes = Source(data_paths(files), options=options.read_options(given)), list[Note]()
+    if source.is_one_file:
+        reading = read(source.data[0], source.options)
+        examples, notes = reading.examples, list(reading.notes)
+        summary = t("{count:,} examples, read as {format}.", count=len(examples), format=reading.format)
     else:
-        print(
-            "\n".join(" → ".join(filter(None, (question_of(example), example.text))) for example in reading.examples),
-            flush=True,
-        )
-    remark(t("{count:,} examples, read as {format}.", count=len(reading.examples), format=reading.format))
-    for note in reading.notes:
+        examples = source.examples(notes)
+        origins = len({example.origin for example in examples})
+        summary = t("Examples: {count:,}. Files: {files:,}.", count=len(examples), files=origins)
+    if as_json:
+        print_json(*(each.as_json() | ({"file": each.origin} if each.origin else {}) for each in examples))
+    else:
+        print("\n".join(map(_line, examples)), flush=True)
+    remark(summary)
+    for note in notes:
         remark(note)
+
+
+def _line(example: Example) -> str:
+    text = " → ".join(filter(None, (question_of(example), example.text)))
+    return f"{example.origin}: {text}" if example.origin else text

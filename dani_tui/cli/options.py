@@ -50,7 +50,7 @@ def refuse(context: click.Context, names: Collection[str], command: str) -> None
 
 
 def is_given(value: object) -> bool:
-    return value is not None and value is not False
+    return value is not None and value is not False and value != ()
 
 
 def group(*options: Option) -> Option:
@@ -63,7 +63,12 @@ def group(*options: Option) -> Option:
 
 
 def file_option(name: str, meaning: str) -> Option:
-    return click.option(name, type=FILE, metavar="FILE", help=meaning)
+    def only(_: click.Context, __: click.Parameter, files: tuple[Path, ...]) -> Path | None:
+        if len(set(files)) > 1:  # click would keep the last, and say nothing
+            raise DaniError("{option} takes one file.", option=name)
+        return files[0] if files else None
+
+    return click.option(name, type=FILE, metavar="FILE", multiple=True, callback=only, help=meaning)
 
 
 language: Option = click.option(
@@ -74,7 +79,8 @@ force: Option = click.option("--force", is_flag=True, help=t("Replace the output
 neural_only: Option = click.option("--neural-only", is_flag=True, help=t("Turn the catalog off."))
 out: Option = group(
     file_option("--out", t("Also save the model here, with all its exchanges.")),
-    click.option("--force", is_flag=True, help=t("Replace the --out file even if it is not a Dani model.")),
+    click.option("--history", is_flag=True, help=t("Put its whole history in the --out file, however large.")),
+    click.option("--force", is_flag=True, help=t("Replace the --out file even if Dani has no copy of it.")),
 )
 test = file_option("--test", t("Exchanges to score the model on."))
 reading: Option = group(
@@ -95,7 +101,7 @@ reading: Option = group(
     ),
 )
 naming: Option = group(
-    file_option("--data", t("Your own data, instead of the bundled corpus.")),
+    click.option("--data", multiple=True, metavar="PATH", help=t("A file, a folder, or the word bundled. Repeatable.")),
     click.option("--model", type=click.Choice(list(NETWORKS)), help=say(RULES["model"].meaning)),
     file_option("--load", t("A saved model. It is never written to.")),
     reading,
@@ -141,20 +147,24 @@ def library_of(given: Given) -> "Library":
     from dani_model.storage.library import library_for
 
     files = {name: given.get(name) for name in ("data", "model", "load", "validation", "test")}
+    root = click.get_current_context().find_root()
+    if "data" in given:  # some may come before the command, and some after it
+        files["data"] = (*root.params["data"], *given["data"])
     return library_for(**files, options=read_options(given))
 
 
 def out_of(given: Given, library: "Library") -> Path | None:
-    """The --out file, checked before any work is done. It may replace a saved model; anything else takes --force."""
+    """The --out file, checked before any work is done. It may replace a copy of a kept run; all else takes --force."""
     from dani_model.storage.files import full_path
-    from dani_model.storage.model_file import is_model
+    from dani_model.storage.sharing import is_copy
 
     if not given["out"]:
-        if given["force"]:
-            raise DaniError("--force goes only with --out.")
+        for option in ("force", "history"):
+            if given[option]:
+                raise DaniError("{option} goes only with --out.", option=f"--{option}")
         return None
     out = full_path(given["out"])
-    library.require_writable(out, given["force"] or is_model(out))
+    library.require_writable(out, given["force"] or is_copy(out, library.store))
     return out
 
 
@@ -167,3 +177,8 @@ def sampling_of(given: Given) -> "Sampling":
     from dani_model.inference.sampling import Sampling
 
     return Sampling.chosen(**{name: given[name] for name in SAMPLING})
+
+
+def number_in(argument: str | None, count: int) -> int | None:
+    """The number of an item in a list of so many, if the argument is one."""
+    return next((number for number in range(1, count + 1) if str(number) == argument), None)

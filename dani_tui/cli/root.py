@@ -1,6 +1,7 @@
 """`dani` itself: it opens the app, and holds the other commands."""
 
 import sys
+from pathlib import Path
 from typing import Any
 
 import click
@@ -8,6 +9,7 @@ import click
 from dani_model.messages import DaniError
 from dani_tui.cli import options
 from dani_tui.cli.ask import ask
+from dani_tui.cli.conflicts import conflicts
 from dani_tui.cli.data import data
 from dani_tui.cli.evaluate import evaluate, print_report, run_and_test
 from dani_tui.cli.explain import explain
@@ -32,7 +34,7 @@ class _CommandsFirst(click.Group):
     cls=_CommandsFirst,
     invoke_without_command=True,
     subcommand_metavar="[COMMAND]",
-    commands=[train, evaluate, ask, explain, teach, taught, data, runs, export, lessons],
+    commands=[train, evaluate, ask, explain, teach, taught, data, conflicts, runs, export, lessons],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
     help=t("Chat with a tiny language model, watch it train, and see why it says each word. Alone, opens the app."),
 )
@@ -59,9 +61,11 @@ def dani(context: click.Context, /, **given: Any) -> None:
 def _hand_down(context: click.Context, given: options.Given) -> None:
     """An option means the same before the command as after it."""
     command = str(context.invoked_subcommand)
-    accepted = {parameter.name for parameter in dani.commands[command].params}
-    options.refuse(context, given.keys() - accepted, f"dani {command}")
-    context.default_map = {command: {name: value for name, value in given.items() if options.is_given(value)}}
+    accepted = {each.name: each for each in dani.commands[command].params}
+    options.refuse(context, given.keys() - accepted.keys(), f"dani {command}")
+    handed = {name: value for name, value in given.items() if options.is_given(value)}
+    handed |= {name: (value,) for name, value in handed.items() if isinstance(value, Path) and accepted[name].multiple}
+    context.default_map = {command: handed}
 
 
 def _without_screen(context: click.Context, given: options.Given) -> None:
@@ -71,17 +75,17 @@ def _without_screen(context: click.Context, given: options.Given) -> None:
         if given["then_evaluate"]:
             print_report(run, None, given)
     else:
-        options.refuse(context, ("out", "force"), "--evaluate")
+        options.refuse(context, ("out", "force", "history"), "--evaluate")
         print_report(*run_and_test(given), given)
 
 
 def _open_app(context: click.Context, given: options.Given) -> None:
     from dani_model.settings import check_choices
 
-    options.refuse(context, ("as_json", "out", "force"), t("the app"))
+    options.refuse(context, ("as_json", "out", "force", "history"), t("the app"))
     choices, sampling, library = options.choices_of(given), options.sampling_of(given), options.library_of(given)
     if not library.load:
-        check_choices({"model": library.model, **choices})
+        check_choices({"model": library.model, **choices} if library.model else choices)
     if not (sys.stdin.isatty() and sys.stdout.isatty() and sys.stderr.isatty()):
         raise DaniError('The app needs a terminal. Without one, try: dani ask "¿Qué es un token?"')
 

@@ -11,7 +11,7 @@ from dani_tui.strings import t
 
 if TYPE_CHECKING:
     from dani_model.storage.library import Library
-    from dani_model.storage.shelf import KeptRun
+    from dani_model.storage.store import KeptRun
 
 
 @click.command(help=t("List the recent runs, or restore one."))
@@ -22,12 +22,12 @@ def runs(**given: Any) -> None:
     from dani_tui.views.runs import run_details, run_title
 
     library, wanted = options.library_of(given), given["restore"]
-    kept = list(library.shelf.runs(given["model"]))
+    kept = list(library.store.runs(given["model"]))
     if wanted is not None:
         if not 1 <= wanted <= len(kept):
             raise DaniError("There is no run {number}. dani runs lists them.", number=wanted)
         _restore(library, kept[wanted - 1])
-        kept = list(library.shelf.runs(given["model"]))
+        kept = list(library.store.runs(given["model"]))
     if not kept:
         remark(t("No run has been kept yet."))
     for number, each in enumerate(kept, 1):

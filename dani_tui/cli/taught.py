@@ -2,6 +2,7 @@
 
 import os
 import sys
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -17,11 +18,14 @@ if TYPE_CHECKING:
     from dani_model.storage.library import Library
 
 
+_JOBS = ("list", "undo", "remove", "removed", "restore", "edit", "export", "attach")
+
+
 @click.command(
-    help=t("List the taught exchanges. Or: undo, remove N, edit, export FILE, attach [OLD-PATH or FILE]."),
-    short_help=t("List, undo, remove, edit, export or attach taught exchanges."),
+    help=t("List the taught exchanges. Or: undo, remove N, removed, restore [N], edit, export FILE, attach [PATH]."),
+    short_help=t("List, remove, restore, edit, export or attach taught exchanges."),
 )
-@click.argument("what", type=click.Choice(["list", "undo", "remove", "edit", "export", "attach"]), default="list")
+@click.argument("what", type=click.Choice(_JOBS), default="list")
 @click.argument("argument", required=False)
 @options.naming
 @options.force
@@ -29,19 +33,19 @@ if TYPE_CHECKING:
 @click.pass_context
 def taught(context: click.Context, /, what: str, argument: str | None, **given: Any) -> None:
     options.refuse(context, ["as_json" if what == "export" else "force"], f"dani taught {what}")
-    if argument is not None and what in ("list", "undo", "edit"):
+    if argument is not None and what in ("list", "undo", "removed", "edit"):
         raise DaniError("{option} does not go with {command}.", option=argument, command=f"dani taught {what}")
     library = options.library_of(given)
-    file = library.shelf.taught
+    file = library.store.taught
     if what == "export":
         return _export(library, argument, given["force"])
-    if what == "undo":
-        _remove(library, file.last())
-    elif what == "remove":
-        numbered = {str(number): exchange for number, exchange in enumerate(file.read(), 1)}
-        if argument not in numbered:
-            raise DaniError("Give the number of the exchange to remove. dani taught lists them.")
-        _remove(library, numbered[argument])
+    if what == "removed":
+        _print(file.removed(), given["as_json"])
+        return None if file.removed() else remark(t("No taught exchange has been removed."))
+    if what in ("undo", "remove"):
+        _remove(library, str(len(library.taught())) if what == "undo" else argument)
+    elif what == "restore":
+        _restore(library, argument or "1")
     elif what == "edit":
         _edit(library)
     elif what == "attach":
@@ -49,37 +53,63 @@ def taught(context: click.Context, /, what: str, argument: str | None, **given: 
     return _list(library, given["as_json"])
 
 
-def _list(library: "Library", as_json: bool) -> None:
-    file = library.shelf.taught
-    exchanges = file.read()
+def _print(exchanges: Sequence[Exchange], as_json: bool) -> None:
     for number, exchange in enumerate(exchanges, 1):
         if as_json:
             print_json(exchange.as_json())
         else:
             print(f"{number:>3}  {exchange.question} → {exchange.answer}")
-    remark(t("Kept in {file}", file=shown(file.path)) if exchanges else t("Nothing is taught on this corpus."))
-    if library.orphans():
-        remark(t("Exchanges were taught on this file before it moved. To bring them back, use: dani taught attach"))
 
 
-def _remove(library: "Library", exchange: Exchange) -> None:
-    """Shows it whole, so that a slip can be taught back."""
-    library.shelf.taught.replace(exchange, None)
+def _list(library: "Library", as_json: bool) -> None:
+    file, exchanges = library.store.taught, library.taught()
+    _print(exchanges, as_json)
+    if saved := len(exchanges) - len(file.read()):
+        remark(t("Up to number {number}, they are part of the saved model.", number=saved))
+    if len(exchanges) > saved:
+        remark(t("Kept in {file}", file=shown(file.path)))
+    elif not saved:
+        remark(t("Nothing is taught on this corpus."))
+    for note in library.offers():
+        remark(note)
+
+
+def _remove(library: "Library", argument: str | None) -> None:
+    file, exchanges = library.store.taught, library.taught()
+    if not exchanges:
+        raise DaniError("Nothing has been taught on this corpus, so there is nothing to undo.")
+    number = options.number_in(argument, len(exchanges))
+    if number is None:
+        raise DaniError("Give the number of the exchange to remove. dani taught lists them.")
+    if number <= len(exchanges) - len(file.read()):
+        raise DaniError("That exchange is part of the saved model, which cannot unlearn it. Teach another answer.")
+    file.remove(exchange := exchanges[number - 1])
     remark(t("Removed: {question} → {answer}", question=exchange.question, answer=exchange.answer))
+    remark(t("To bring it back: dani taught restore"))
+
+
+def _restore(library: "Library", argument: str) -> None:
+    removed = library.store.taught.removed()
+    if not removed:
+        raise DaniError("No taught exchange has been removed.")
+    number = options.number_in(argument, len(removed))
+    if number is None:
+        raise DaniError("Give the number of the exchange to bring back. dani taught removed lists them.")
+    library.teach(removed[number - 1])
 
 
 def _edit(library: "Library") -> None:
-    path = library.shelf.taught.path
-    if not path.exists():
+    file = library.store.taught
+    if not file.path.exists():
         library.teach()
     if not (sys.stdin.isatty() or os.environ.get("VISUAL") or os.environ.get("EDITOR")):
-        raise DaniError("There is no terminal to edit in. Open {file} in any text editor.", file=shown(path))
-    click.edit(filename=str(path))
+        raise DaniError("There is no terminal to edit in. Open {file} in any text editor.", file=shown(file.path))
+    file.edit(lambda path: click.edit(filename=str(path)))
 
 
 def _attach(library: "Library", origin: str | None) -> None:
     notes: list[Note] = []
-    count = library.attach(typed_path(origin) if origin else None, notes)
+    count = len(library.attach(typed_path(origin) if origin else None, notes))
     for note in notes:
         remark(note)
     remark(t("Attached {count} taught exchanges.", count=count))

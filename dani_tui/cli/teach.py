@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from dani_tui.cli import options
-from dani_tui.cli.output import print_json, remark
+from dani_tui.cli.output import print_json
 from dani_tui.strings import percent, t
 
 
@@ -18,10 +18,9 @@ from dani_tui.strings import percent, t
 def teach(question: str, answer: str, **given: Any) -> None:
     from dani_model.evaluation.comparison import side_effects
     from dani_model.inference.generation import generate, score_reply
-    from dani_model.storage.model_file import share_run
     from dani_model.storage.taught import teachable
     from dani_model.training.trainer import divergence
-    from dani_tui.cli.training import ready
+    from dani_tui.cli.training import ready, save_copy
 
     exchange, library = teachable(question, answer), options.library_of(given)
     out = options.out_of(given, library)
@@ -33,8 +32,7 @@ def teach(question: str, answer: str, **given: Any) -> None:
     library.teach(exchange)
     run = ready(library, whole=out is not None)
     if out:
-        share_run(run, out, replace=True)
-        remark(t("The file holds all its exchanges, taught ones too: whoever gets it can read them."))
+        save_copy(run, out, given["history"])
     first, last = (score_reply(snapshot, *exchange).probability for snapshot in (before, run.snapshot))
     said, effects = generate(run.snapshot, exchange.question).text, side_effects(before, run.snapshot)
     if given["as_json"]:

@@ -25,21 +25,19 @@ def train(**given: Any) -> None:
 
 def train_model(given: options.Given, quiet: bool = False) -> "Run":
     from dani_model.storage.files import shown
-    from dani_model.storage.model_file import share_run
-    from dani_tui.cli.training import complete
+    from dani_tui.cli.training import complete, save_copy
 
     library, choices = options.library_of(given), options.choices_of(given)
     out = options.out_of(given, library)
-    job = library.resumed(choices) if given.get("resume") else library.fresh(choices, as_given=True)
-    if job.ready:
+    active = library.resumed(choices) if given.get("resume") else library.fresh(choices, as_given=True)
+    if active.ready:
         remark(t("That run had already finished. To train it for longer, add --epochs."))
     else:
-        complete(job, library)
-    run, path = job.run, out or job.path
+        complete(active, library)
+    run, path = active.run, out or active.path
     if out:
-        share_run(run, out, replace=True)
-        remark(t("The file holds all its exchanges, taught ones too: whoever gets it can read them."))
-    if path is None or (job.problem and not out):
+        save_copy(run, out, given["history"])
+    if path is None or (active.problem and not out):
         raise click.exceptions.Exit(1)  # the reason has been given
     if library.load and path != library.load:
         remark(t("The --load file is as it was. To use the new model, give --load its path."))

@@ -5,11 +5,15 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from pathlib import Path
 
 import click
 
+from dani_model.data.conflicts import conflict_notes
 from dani_model.messages import DaniError
-from dani_model.storage.library import SAVE_EVERY, Job, Library
+from dani_model.storage.active_run import SAVE_EVERY, ActiveRun
+from dani_model.storage.library import Library
+from dani_model.storage.sharing import share_run
 from dani_model.training.run import Run
 from dani_tui.cli.output import remark, training_progress
 from dani_tui.strings import t
@@ -18,57 +22,74 @@ from dani_tui.strings.names import name
 
 def ready(library: Library, whole: bool = False) -> Run:
     """The library's current run. A saved model is used as it is, finished or not."""
-    job = library.current(whole=whole)
-    for note in job.passed_over:
-        remark(t("A kept run was passed over. {problem}", problem=note))
-    if not (job.ready or (library.load and not job.untaught)):
-        complete(job, library)
-    return job.run
+    active = library.current(whole=whole)
+    _tell(active)
+    if not (active.ready or (library.load and not active.untaught)):
+        complete(active, library)
+    return active.run
 
 
-def complete(job: Job, library: Library) -> None:
-    """Trains the job to its end, keeping it as it goes. Divergence is an error, and so is an interruption."""
-    from dani_model.training.trainer import divergence
+def complete(active: ActiveRun, library: Library) -> None:
+    """Trains the active to its end, keeping it as it goes. Divergence is an error, and so is an interruption."""
+    from dani_model.training.trainer import divergence, finish
 
-    if job.run.snapshot.step == 0:
-        _introduce(job.run, library)
-    trainer, saved = job.trainer(), time.monotonic()
-    with _interruptions() as interrupted, training_progress(job.run) as watch:
-        while not trainer.done and not interrupted.is_set():
-            trainer.advance(seconds=0.2)
+    _tell(active)
+    if active.run.snapshot.step == 0:
+        _introduce(active.run, library)
+    trainer, saved = active.trainer(), time.monotonic()
+    with _interruptions() as interrupted, training_progress(active.run) as show:
+
+        def watch(run: Run) -> None:
+            nonlocal saved
             with suppress(OSError):  # the terminal has closed, and the run must still be kept
-                watch(trainer.run(resumable=False))
+                show(run)
+            if interrupted.is_set():
+                raise click.Abort
             if time.monotonic() - saved > SAVE_EVERY:
-                _keep(job, trainer.run())
+                _keep(active, trainer.run())
                 saved = time.monotonic()
-        _keep(job, trainer.run())
-    if job.problem:
-        remark(job.problem.note)
-    if job.run.diverged:
-        raise divergence(job.run.snapshot)
-    if not job.run.finished:
-        if not job.problem and not library.load:
+
+        with suppress(click.Abort):
+            finish(trainer, watch)
+        _keep(active, trainer.run())
+    _tell(active)
+    if active.problem:
+        remark(active.problem.note)
+    if active.run.diverged:
+        raise divergence(active.run.snapshot)
+    if not active.run.finished:
+        if not active.problem and not library.load:
             remark(t("Stopped. To carry on, use dani train --resume, with the same --data and --model."))
         raise click.Abort
 
 
-def _keep(job: Job, run: Run) -> None:
+def save_copy(run: Run, path: Path, history: bool) -> None:
+    share_run(run, path, replace=True, history=history)
+    remark(t("The file holds all its exchanges, taught ones too: whoever gets it can read them."))
+
+
+def _tell(active: ActiveRun) -> None:
+    for note in active.take_notes():
+        remark(note)
+
+
+def _keep(active: ActiveRun, run: Run) -> None:
     """A model that cannot be kept can still answer."""
     try:
-        job.keep(run)
+        active.keep(run)
     except DaniError as error:
-        job.run, job.problem = run, error
+        active.run, active.problem = run, error
 
 
 def _introduce(run: Run, library: Library) -> None:
     corpus, model = run.snapshot.corpus, run.snapshot.settings.model
     remark(t("Training the {model} network on {count:,} examples.", model=name(model), count=len(corpus.examples)))
-    for note in (*corpus.notes, *corpus.limits):
+    for note in (*corpus.notes, *corpus.limits, *conflict_notes(corpus)):
         remark(note)
     if model == "classic" and corpus.is_small_faq:
         remark(t("With so few phrasings of each answer, --model transformer copes better with rewording."))
-    if library.orphans():
-        remark(t("Exchanges were taught on this file before it moved. To bring them back, use: dani taught attach"))
+    for note in library.offers(corpus):
+        remark(note)
 
 
 @contextmanager

@@ -6,6 +6,7 @@ from dataclasses import asdict, dataclass
 from itertools import takewhile
 from pathlib import Path
 
+from dani_model.data.resources import BUNDLED_NAME
 from dani_model.data.source import Source
 from dani_model.storage.files import WINDOWS
 from dani_model.text import clean
@@ -26,17 +27,19 @@ def recipe(run: Run) -> Recipe:
     if not (corpus.bundled or source.data):
         return Recipe([], [t("Its examples did not come from a file, so no command repeats this run.")])
     files, renamed = _files(source)
-    naming = _options({"data": files.get("data"), "model": settings.model})
+    naming = [word for name in files["data"] for word in ("--data", name)] + ["--model", settings.model]
+    held_out = {option: name for option in ("validation", "test") for name in files[option]}
     reading = {("data_language" if key == "language" else key): each for key, each in asdict(source.options).items()}
     chosen = settings.as_choices()  # defaults too, since another version of Dani may have others
-    commands = [["train", *naming, *_options({**files, **reading, **chosen, "data": None, "model": None})]]
+    commands = [["train", *naming, *_options({**held_out, **reading, **chosen, "model": None})]]
     for stage in takewhile(lambda stage: not stage.taught, snapshot.plan.stages[1:]):
         commands.append(["train", *naming, "--resume", "--epochs", str(stage.length // stage.steps_per_epoch)])
 
-    caveats = [t("Run them in a folder that holds {files}.", files=", ".join(files.values()))] * bool(files)
+    needed = dict.fromkeys(name for names in files.values() for name in names if name != BUNDLED_NAME.name)
+    caveats = [t("Run them in a folder that holds {files}.", files=", ".join(needed))] * bool(needed)
     caveats += [
-        t("Two of its files had one name, so call the {split} file {name}.", split=key, name=files[key])
-        for key in renamed
+        t("Two of its files had one name, so call the {split} file {name}.", split=option, name=name)
+        for option, name in renamed
     ]
     if corpus.taught:
         caveats.append(
@@ -65,18 +68,20 @@ def quoted(word: str) -> str:
     return "'" + re.sub("['‘’‚‛]", r"\g<0>\g<0>", word) + "'" if WINDOWS else shlex.quote(word)
 
 
-def _files(source: Source) -> tuple[dict[str, str], list[str]]:
-    """A name without folders for each option's file, and the options whose file had to be given another."""
-    paths = {"data": source.data, "validation": source.validation, "test": source.test}
+def _files(source: Source) -> tuple[dict[str, list[str]], list[tuple[str, str]]]:
+    """Names without folders for each option's files, and the options with a file that had to be given another."""
+    paths = {"data": source.data, "validation": [source.validation], "test": [source.test]}
     owners: dict[str, Path] = {}
-    names, renamed = {}, []
-    for option, path in paths.items():
-        if path:
+    names: dict[str, list[str]] = {option: [] for option in paths}
+    renamed = []
+    for option, files in paths.items():
+        for path in filter(None, files):
             name = path.name if path.name.isprintable() else clean(path.name)
-            if owners.setdefault(name, path) != path:
+            while owners.setdefault(name, path) != path:
                 name = f"{option}-{name}"
-                renamed.append(option)
-            names[option] = f"./{name}" if name.startswith(("-", "~")) else name
+                renamed.append((option, name))
+            mistakable = name.startswith(("-", "~")) or (name == BUNDLED_NAME.name and path != BUNDLED_NAME)
+            names[option].append(f"./{name}" if mistakable else name)
     return names, renamed
 
 

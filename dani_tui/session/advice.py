@@ -17,7 +17,5 @@ def advice(library: Library, run: Run) -> list[Notice]:
     if run.snapshot.settings.model == "classic" and corpus.is_small_faq:
         offer = Note("With so few phrasings of each answer, the transformer copes better with rewording: Ctrl+N.")
         notices.append(Notice(offer, "warning", "network"))
-    if library.orphans():
-        offer = Note("Exchanges were taught on this file before it moved. Type /attach to bring them back.")
-        notices.append(Notice(offer, "warning", "attach"))
+    notices += [Notice(note, "warning", "attach") for note in library.offers(corpus)]
     return notices

@@ -75,6 +75,8 @@ class Session:
             early, self._early = self._early, []
             for question in early:
                 self.ask(question)
+        for note in status.notes if status.notes is not previous.notes else ():
+            self.tell(note, "warning")
         if status.teaching and status.teaching is not previous.teaching:
             entries = (each for each in reversed(self.chat.entries) if isinstance(each, Taught))
             if entry := next((each for each in entries if each.teaching.exchange is status.teaching.exchange), None):
@@ -174,11 +176,12 @@ class Session:
 
     def unteach(self, old: Exchange | None = None, new: Exchange | None = None) -> None:
         """Removes a taught exchange, by default the last, or puts another in its place."""
-        file = self.status.library.shelf.taught
+        file = self.status.library.store.taught
 
         def work() -> Exchange:
-            removed = old or file.last()
-            file.replace(removed, new)
+            if not (removed := old or next(reversed(file.read()), None)):
+                raise DaniError("Nothing has been taught on this corpus, so there is nothing to undo.")
+            file.replace(removed, new) if new else file.remove(removed)
             return removed
 
         def done(removed: Exchange) -> None:

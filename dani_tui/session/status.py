@@ -6,6 +6,7 @@ from dani_model.data.examples import Exchange
 from dani_model.evaluation.comparison import SideEffects
 from dani_model.inference.generation import Reply
 from dani_model.inference.model import LanguageModel
+from dani_model.messages import Note
 from dani_model.storage.library import Library
 from dani_model.training.run import Run
 
@@ -25,6 +26,7 @@ class Status:
     serial: int = 0  # rises whenever another run takes this one's place
     opening: bool = True
     attempted: Library | None = None  # the last one that failed to open
+    notes: tuple[Note, ...] = ()  # the latest that the user should hear, such as which runs were removed
     paused: bool = False
     slow: bool = False
     tokens_per_second: float = 0.0

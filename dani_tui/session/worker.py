@@ -15,14 +15,16 @@ from dani_model.inference.generation import generate, score_reply
 from dani_model.inference.model import LanguageModel
 from dani_model.messages import DaniError, Note
 from dani_model.settings import Choices
-from dani_model.storage.library import SAVE_EVERY, Job, Library
-from dani_model.storage.shelf import KeptRun
+from dani_model.storage.active_run import SAVE_EVERY, ActiveRun
+from dani_model.storage.library import Library
+from dani_model.storage.store import KeptRun
 from dani_model.training.run import Run
 from dani_model.training.snapshots import Snapshot
 from dani_model.training.trainer import Trainer, divergence
 from dani_tui.session.background import Post, fail
 from dani_tui.session.pace import Pace
 from dani_tui.session.status import Status, Teaching
+from dani_tui.session.watching import LOOK_EVERY, FileWatch
 
 FRAME = 0.25  # seconds between two published statuses; each costs the interface a redraw
 SLOW_FRAME = 0.3  # slow motion takes one step in each
@@ -37,7 +39,8 @@ class TrainingWorker:
         self._status = Status(library)
         self._post, self._publish_status, self._complain = post, publish, complain
         self._commands: queue.SimpleQueue[Callable[[], None] | None] = queue.SimpleQueue()
-        self._work: tuple[Job, Trainer] | None = None
+        self._work: tuple[ActiveRun, Trainer] | None = None
+        self._watch: FileWatch | None = None
         self._unsaved = False
         self._before_teaching: Snapshot | None = None
         self._saved_at = self._sampled_at = time.monotonic()
@@ -111,7 +114,7 @@ class TrainingWorker:
                 try:
                     command = self._commands.get(timeout=wait)
                 except queue.Empty:
-                    command = self._train
+                    command = self._carry_on
                 if command is None:
                     return self._save()
                 command()
@@ -121,7 +124,15 @@ class TrainingWorker:
                 return fail(self._post, error)
             status = self._status
             pause = SLOW_FRAME if status.slow else TEACHING_FRAME if self._before_teaching else 0
-            wait = pause if status.training else None
+            wait = pause if status.training else LOOK_EVERY if self._watch else None
+
+    def _carry_on(self) -> None:
+        library, run = self._status.library, self._status.run
+        if run and self._watch and self._watch.has_changed() and library.is_outdated(run):
+            self._open(library, None)
+            self._publish(notes=(Note("{name} has changed, and the model follows it.", name=library.source.name),))
+        elif self._status.training:
+            self._train()
 
     def _tell(self, note: Note) -> None:
         self._post(lambda: self._complain(note))
@@ -130,7 +141,7 @@ class TrainingWorker:
         status = self._status = replace(self._status, **changes)
         self._post(lambda: self._publish_status(status))
 
-    def _require(self) -> tuple[Job, Trainer]:
+    def _require(self) -> tuple[ActiveRun, Trainer]:
         if self._work is None:
             raise DaniError("There is no model yet. Open a data file or a saved model first.")
         return self._work
@@ -138,19 +149,21 @@ class TrainingWorker:
     def _open(self, library: Library, choices: Choices | None) -> None:
         self._save()
         self._publish(opening=True)
+        watch = FileWatch(library.source) if library.source.data else None  # before the files are read
         try:
-            job = library.current(unfinished=True) if choices is None else library.fresh(choices)
-            self._unsaved = bool(job.untaught)
-            trainer = job.trainer()
+            active = library.current(unfinished=True) if choices is None else library.fresh(choices)
+            self._unsaved = bool(active.untaught)
+            trainer = active.trainer()
         except DaniError:
             self._publish(opening=False, attempted=library)
             raise
-        for note in job.passed_over:
-            self._tell(note)
-        self._work, self._before_teaching = (job, trainer), None
+        self._watch = watch
+        self._work, self._before_teaching = (active, trainer), None
         self._pace.restart()
         run, serial = trainer.run(resumable=False), self._status.serial + 1
-        self._status = Status(library, run, serial, opening=False, slow=self._status.slow)
+        self._status = Status(
+            library, run, serial, opening=False, slow=self._status.slow, notes=tuple(active.take_notes())
+        )
         self._report()
 
     def _set_pace(self, **changes: bool) -> None:
@@ -164,14 +177,14 @@ class TrainingWorker:
         self._train(steps=1)
 
     def _extend(self, epochs: int) -> None:
-        job, trainer = self._require()
-        job.extend(trainer, epochs)
+        active, trainer = self._require()
+        active.extend(trainer, epochs)
         self._pace.restart()
         self._status = replace(self._status, paused=False)
         self._report()
 
     def _relearn(self, watched: Exchange | None) -> None:
-        job, trainer = self._require()
+        active, trainer = self._require()
         before, taught = trainer.run(resumable=False).snapshot, self._status.library.taught()
         known = len(before.corpus.taught)
         if taught[:known] != before.corpus.taught:  # a network cannot unlearn, so go back to a run that never knew
@@ -179,7 +192,7 @@ class TrainingWorker:
         elif len(taught) > known:
             self._save()
             trainer.teach(taught[known:])
-            job.fork("taught")
+            active.fork("taught")
             self._unsaved = True
         if watched:
             self._before_teaching = before
@@ -229,11 +242,14 @@ class TrainingWorker:
         return teaching
 
     def _save(self) -> None:
-        """A failed save is reported and training goes on: the last good file is still there."""
+        """A failed save is reported and training goes on. It is tried again at the next chance, quitting included."""
         if self._work and self._unsaved:
-            job, trainer = self._work
+            active, trainer = self._work
             try:
-                job.keep(trainer.run())
+                active.keep(trainer.run())
+                self._unsaved = False
             except DaniError as error:
                 self._tell(error.note)
-            self._unsaved, self._saved_at = False, time.monotonic()
+            self._saved_at = time.monotonic()
+            if notes := active.take_notes():
+                self._publish(notes=tuple(notes))

@@ -17,12 +17,20 @@ _IN_APP: dict[str, Note | str] = {
     "model": "Ctrl+N",
     "data": "Ctrl+O",
     "load": "Ctrl+O",
+    "test": Note("/evaluate FILE"),
+    "attach": Note("/attach"),
+    "restore": Note("/removed"),
+    "conflicts": Note("/conflicts"),
 }
 _ON_COMMAND_LINE = {
     **{name: f"--{name.replace('_', '-')}" for name in (*RULES, *_READING, "data", "load", "validation", "test")},
     "columns": "--question-column, --answer-column",
     "language": "--data-language",
     "replace": "--force",
+    "resume": "dani train --resume",
+    "attach": "dani taught attach",
+    "restore": "dani taught restore",
+    "conflicts": "dani conflicts",
 }
 in_app: Controls = _IN_APP.get
 on_command_line: Controls = _ON_COMMAND_LINE.get

@@ -1,6 +1,6 @@
 """A kept run, in a few words."""
 
-from dani_model.storage.shelf import KeptRun
+from dani_model.storage.store import KeptRun
 from dani_tui.strings import t
 from dani_tui.strings.names import epoch_name, name
 

@@ -34,7 +34,7 @@ def load(name, datasets):
             probes[f"probes, {probe['kind']}"].append(Exchange(probe["question"], probe["answer"]))
         return corpus, {"test": corpus.test, **probes}
     if name == "names":
-        corpus = Source(datasets / "text" / "names.txt").read()
+        corpus = Source((datasets / "text" / "names.txt",)).read()
         return corpus, {"held out": corpus.validation}
     if name == "names-by-line":  # some names are listed twice, so one held out this way may be trained on too
         lines = list(exchanges(datasets / "text" / "names.txt"))
@@ -49,7 +49,7 @@ def load(name, datasets):
             return corpus_of(name, tuple(firsts.values())), {"test": exchanges(folder / "test.jsonl")}
         rows = faq([question for question, _ in firsts.values()], datasets, int(name.removeprefix("faq-")))
         return corpus_of(name, rows), {"own questions": rows}
-    return Source(datasets / name / "train.jsonl").read(), {"test": exchanges(datasets / name / "test.jsonl")}
+    return Source((datasets / name / "train.jsonl",)).read(), {"test": exchanges(datasets / name / "test.jsonl")}
 
 
 def faq(questions, datasets, most):

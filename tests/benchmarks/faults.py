@@ -114,7 +114,7 @@ def fuzz(folder, trials, rng, reader):
         seeds = {path.name: path.read_bytes() for path in (room.library.current().path, room.folder / "other.npz")}
     elif reader == "taught":
         room.library.teach(*fuzzing.PETS[:3])
-        seeds = {"taught.jsonl": room.library.shelf.taught.path.read_bytes()}
+        seeds = {"taught.jsonl": room.library.store.taught.path.read_bytes()}
     else:
         seeds = fuzzing.CORPORA
     with ProcessPoolExecutor(1) as capped:

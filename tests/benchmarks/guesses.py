@@ -33,7 +33,7 @@ def main():
     show("Bundled test split", bundled, [question for question, _ in bundled.test])
     for name in ("chitchat-es/train", "chitchat-es/train-large", "support-es/train", "babi-4/train"):
         train = datasets / f"{name}.jsonl"
-        corpus = Source(train, test=train.with_name("test.jsonl")).read()
+        corpus = Source((train,), test=train.with_name("test.jsonl")).read()
         show(f"Own test split, {name}", corpus, [question for question, _ in corpus.test])
 
 

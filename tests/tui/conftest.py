@@ -2,7 +2,8 @@ from dataclasses import replace
 
 import pytest
 
-from dani_model.storage.library import Job, library_for
+from dani_model.storage.active_run import ActiveRun
+from dani_model.storage.library import library_for
 
 
 @pytest.fixture
@@ -11,7 +12,7 @@ def kept(pets_file):
 
     def library_with(run):
         library = library_for(pets_file, run.snapshot.settings.model)
-        Job(run, library.shelf).keep(replace(run, source=library.source.stamped()))
+        ActiveRun(run, library.store).keep(replace(run, source=library.source.stamped()))
         return library
 
     return library_with

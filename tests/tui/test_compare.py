@@ -55,7 +55,7 @@ async def test_the_two_networks_answer_side_by_side_and_keep_up_with_the_lab(pet
 
 async def test_a_twin_differs_in_one_setting_and_is_never_kept(pets_file):
     async with comparing(pets_file, (48, 24)) as (user, page):
-        shelf, own = user.session.status.library.shelf, user.session.run
+        shelf, own = user.session.status.library.store, user.session.run
         await user.until(lambda: list(shelf.runs()))
         await user.send("/twin rate 0,0001")
         await user.click("Questions")
@@ -108,5 +108,5 @@ async def test_the_other_network_is_kept_even_if_the_app_ends_while_it_trains(pe
     async with comparing(pets_file) as (user, page):
         await user.press("enter")
         await user.until(lambda: (runs := page.comparer.comparison.pair.runs) and runs[1].snapshot.step)
-        shelf = user.session.status.library.shelf
+        shelf = user.session.status.library.store
     assert sorted(kept.model for kept in shelf.runs()) == ["classic", "transformer"]

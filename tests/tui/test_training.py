@@ -37,7 +37,7 @@ async def test_quitting_and_reopening_gives_the_weights_of_an_unbroken_run(pets_
         user.session.worker.open(library, QUICK["classic"])
         await user.until(lambda: user.session.status.serial == 2 and step(user) > 0)
         await user.send("/salir")
-    assert not next(library.shelf.runs()).about.finished
+    assert not next(library.store.runs()).about.finished
     async with using(library) as user:
         await user.trained()
         assert same_weights(user.session.run.snapshot, finish(library.fresh(QUICK["classic"]).trainer()).snapshot)
@@ -68,7 +68,7 @@ async def test_training_longer_makes_a_run_that_can_be_left_for_the_earlier_one(
         await user.trained()
         await user.send("/longer 5")
         await user.sees("epoch 65/65")
-        await user.until(lambda: len(list(user.session.status.library.shelf.runs())) == 2)
+        await user.until(lambda: len(list(user.session.status.library.store.runs())) == 2)
         await user.send("/runs")
         await user.press("down", "enter")
         await user.sees("epoch 60/60")

@@ -6,7 +6,7 @@ from dataclasses import replace
 from dani_model.messages import Note
 from dani_model.settings import Choices
 from dani_model.storage.library import Library
-from dani_model.storage.twins import Bench, Change, is_control
+from dani_model.storage.twins import Change, ScratchLibrary, is_control
 from dani_model.training.run import Run
 from dani_tui.session.background import Post
 from dani_tui.session.session import Session
@@ -45,7 +45,7 @@ class ModelPair:
             return
         run = session.run
         control, twin = change.choices(run.snapshot.settings)
-        bench = Bench(given=run.snapshot.corpus)
+        bench = ScratchLibrary(given=run.snapshot.corpus)
         if is_control(run, control):
             self._control = session.status
         else:
@@ -59,7 +59,8 @@ class ModelPair:
         run, library = self._session.run, self._session.status.library
         if library.load:  # a saved model holds only one network
             self._train(
-                Bench(given=run.snapshot.corpus), {"model": self.network, "tokens": run.snapshot.settings.tokens}
+                ScratchLibrary(given=run.snapshot.corpus),
+                {"model": self.network, "tokens": run.snapshot.settings.tokens},
             )
         else:
             self._train(replace(library, model=self.network), None)

@@ -60,7 +60,7 @@ def remove_taught(page: "DataPage", _: str) -> None:
 @action("export_taught", Note("Export the taught exchanges"), "share compartir")
 def export_taught(workspace: Workspace, _: str) -> None:
 
-    session, file = workspace.session, workspace.session.status.library.shelf.taught
+    session, file = workspace.session, workspace.session.status.library.store.taught
     if not file.read():
         raise DaniError("Nothing is taught on this corpus. Ctrl+L teaches an exchange.")
 

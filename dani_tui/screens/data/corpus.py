@@ -31,7 +31,7 @@ class CorpusPane(Pane):
         status, footer = self.session.status, buttons(self.shortcuts(), width)
         if status.run is None:
             return Drawing((), footer=footer)
-        corpus, file = status.run.snapshot.corpus, status.library.shelf.file
+        corpus = status.run.snapshot.corpus
         if corpus.bundled:
             opening = t("The bundled corpus: {count:,} model-written exchanges to learn from.", count=len(corpus.train))
         else:
@@ -41,7 +41,8 @@ class CorpusPane(Pane):
             lines += wrap(say(each), width, ("· ", ink.muted))
         if not corpus.notes and not corpus.limits:
             lines += note(t("Nothing was skipped or cut."), width)
-        return Drawing(lines + (note(shown(file), width) if file else []), footer=footer)
+        lines += [line for file in status.library.store.files for line in note(shown(file), width)]
+        return Drawing(lines, footer=footer)
 
     def shortcuts(self) -> list[Key]:
         return [

@@ -43,7 +43,7 @@ class TaughtPane(Pane):
     def update(self) -> None:
         """From the file, not from the model, which may be behind it. It is read again after anything that writes it."""
         session, status = self.session, self.session.status
-        file = status.library.shelf.taught
+        file = status.library.store.taught
         changes = session.tasks.pending, status.serial, status.run and status.run.snapshot.corpus
         self._file.want((file, changes), lambda _: file.read()[::-1], keep=True)
 
@@ -84,7 +84,7 @@ class TaughtPane(Pane):
         self._place = int(what[1])
 
     def _chosen(self) -> Exchange:
-        taught = self.taught.value or self.session.status.library.shelf.taught.read()[::-1]
+        taught = self.taught.value or self.session.status.library.store.taught.read()[::-1]
         if not taught:
             raise DaniError("Nothing is taught on this corpus. Ctrl+L teaches an exchange.")
         return taught[min(self._place, len(taught) - 1)]

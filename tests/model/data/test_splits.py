@@ -67,4 +67,4 @@ def test_plain_text_cannot_validate_questions():
 
 def test_a_row_skipped_in_a_held_out_file_is_reported_with_the_files_name(pets_file, tmp_path):
     (tmp_path / "exam.csv").write_text("question,answer\nhola,Hola.\nadiós,\n", encoding="utf-8")
-    assert str(Source(pets_file, test=tmp_path / "exam.csv").read().notes[0]).startswith("exam.csv: Skipped 1")
+    assert str(Source((pets_file,), test=tmp_path / "exam.csv").read().notes[0]).startswith("exam.csv: Skipped 1")

@@ -13,7 +13,8 @@ from dani_model.data.examples import Exchange
 from dani_model.data.source import Source
 from dani_model.inference.generation import generate
 from dani_model.messages import DaniError, Note
-from dani_model.storage.model_file import is_model, load_run, save_run, share_run
+from dani_model.storage.model_file import is_model, load_run, save_run
+from dani_model.storage.sharing import share_run
 from dani_model.text import clean
 from dani_model.training.run import new_run
 from tests.fuzzing import damaged, opens, rezipped, use_model
@@ -78,7 +79,7 @@ def test_numpy_alone_reads_the_weights_without_pickle(path, classic_run):
 
 
 def test_a_shared_copy_does_not_name_the_users_folders(classic_run, tmp_path):
-    share_run(replace(classic_run, source=Source(tmp_path / "private" / "faq.csv")), tmp_path / "model.npz")
+    share_run(replace(classic_run, source=Source((tmp_path / "private" / "faq.csv",))), tmp_path / "model.npz")
     assert b"private" not in (tmp_path / "model.npz").read_bytes()
 
 

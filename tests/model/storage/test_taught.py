@@ -35,17 +35,20 @@ def test_an_empty_or_endless_exchange_cannot_be_taught(texts):
 
 
 def test_only_a_change_of_answer_adds_a_line_and_removal_takes_the_newest_copy(file):
-    assert file.add(FIRST, FIRST, SECOND, FIRST) == (FIRST, SECOND, FIRST)
-    assert file.replace(FIRST, None) == (FIRST, SECOND)
-    assert file.replace(FIRST, PETS[0]) == (PETS[0], SECOND)
+    assert file.add(FIRST, FIRST, SECOND, FIRST) == file.read() == (FIRST, SECOND, FIRST)
+    file.remove(FIRST)
+    assert (file.read(), file.removed()) == ((FIRST, SECOND), ())
+    file.replace(FIRST, PETS[0])
+    assert (file.read(), file.removed()) == ((PETS[0], SECOND), (FIRST,))
     with pytest.raises(DaniError, match="no longer"):
-        file.replace(FIRST, None)
+        file.remove(FIRST)
 
 
 def test_a_file_edited_by_hand_is_read_and_the_users_own_keys_are_kept(file):
     line = '{"question": "¿Precio?", "answer": 3.50, "autor": "2.º B"}'
     file.path.write_bytes(f"\ufeff\r\n{line}\r\n".encode())
-    assert file.add(FIRST) == (Exchange("¿Precio?", "3.50"), FIRST)
+    file.add(FIRST)
+    assert file.read() == (Exchange("¿Precio?", "3.50"), FIRST)
     assert file.path.read_text("utf-8").splitlines()[:2] == ['{"format": "dani-taught", "version": 1}', line]
 
 

@@ -7,14 +7,16 @@ from dani_model.evaluation.comparison import contest, probes
 from dani_model.inference.generation import generate
 from dani_model.messages import DaniError
 from dani_model.storage.taught import as_lines
-from dani_model.storage.twins import Bench, Change, is_control, with_data
+from dani_model.storage.twins import Change, ScratchLibrary, is_control, with_data
 from dani_model.training.trainer import Trainer, finish
 from tests.pets import HELD_OUT, PETS
 
 
 def begun(run, change):
     choices = change.choices(run.snapshot.settings)[1]
-    return Bench(given=run.snapshot.corpus, data=change.value if change.setting == "data" else None).fresh(choices)
+    return ScratchLibrary(given=run.snapshot.corpus, data=change.value if change.setting == "data" else None).fresh(
+        choices
+    )
 
 
 @pytest.mark.parametrize(("setting", "value"), [("batch", 2), ("optimizer", "sgd"), ("tokens", "letters")])
@@ -30,7 +32,7 @@ def test_a_twin_begins_with_the_same_weights(any_run):
 
 def test_a_finished_run_is_its_own_control_until_it_is_trained_further(classic_run, home):
     control, _ = Change("rate", 0.001).choices(classic_run.snapshot.settings)
-    job = Bench(given=classic_run.snapshot.corpus).fresh(control)
+    job = ScratchLibrary(given=classic_run.snapshot.corpus).fresh(control)
     again = finish(job.trainer())
     job.keep(again)
     assert np.array_equal(again.history.train, classic_run.history.train)

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from dani_model.storage.model_file import share_run
+from dani_model.storage.sharing import share_run
 from dani_model.storage.taught import as_lines
 from tests.pets import HELD_OUT
 

@@ -40,7 +40,6 @@ def test_data_shows_a_file_as_it_was_read(pets_file):
         ("frobnicate", "frobnicate"),
         ("ask --tempreature 1 hola", "--tempreature"),
         ("ask --data missing.csv hola", "no such file"),
-        ("ask --data . hola", "folder"),
         ("ask --data '~nobody-here/\x1b[2J\n.csv' hola", "no such file"),
         (f"ask --data {'x' * 300} hola", "Cannot read"),
         ("ask --load missing.npz hola", "Cannot open"),

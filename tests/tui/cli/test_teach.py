@@ -1,5 +1,6 @@
 from pathlib import Path
 
+from dani_model.data.examples import Exchange
 from dani_model.storage.library import library_for
 from tests.command import dani
 from tests.pets import HELD_OUT, PETS
@@ -46,6 +47,8 @@ def test_editing_opens_the_file_in_the_users_editor(pets, monkeypatch):
     monkeypatch.setenv("EDITOR", "any")
     monkeypatch.setattr("click.edit", lambda filename: Path(filename).write_text('{"question": "a", "answer": "b"}'))
     assert dani("taught", "edit", *pets).out.split() == ["1", "a", "→", "b"]
+    monkeypatch.setattr("click.edit", lambda filename: Path(filename).write_text(""))
+    assert not dani("taught", "edit", *pets).out and dani("taught", "restore", *pets).out.split()[1] == "a"
 
 
 def test_a_model_of_plain_text_is_not_taught_and_nothing_is_recorded(exam):
@@ -54,3 +57,26 @@ def test_a_model_of_plain_text_is_not_taught_and_nothing_is_recorded(exam):
     assert "plain text" in dani("teach", "a", "b", "--data", "names.txt").mistake
     assert "plain text" in dani("taught", "attach", exam, "--data", "names.txt").mistake
     assert library_for("names.txt").taught() == ()
+
+
+def test_every_removal_has_a_way_back(pets):
+    library_for(pets[1]).teach(*PETS[:3])
+    assert "dani taught restore" in dani("taught", "undo", *pets).err
+    dani("taught", "remove", 1, *pets)
+    assert dani("taught", "removed", *pets, "--json").lines == [PETS[0].as_json(), PETS[2].as_json()]
+    assert dani("taught", "restore", 2, *pets, "--json").lines == [PETS[1].as_json(), PETS[2].as_json()]
+    assert dani("taught", "restore", 2, *pets).mistake
+
+
+def test_what_a_saved_model_came_with_is_listed_and_cannot_be_removed(pets):
+    dani("teach", "a", "b", *pets, "--out", "m.npz")
+    listed = dani("taught", "--load", "m.npz")
+    assert listed.out.split() == ["1", "a", "→", "b"] and "Nothing" not in listed.err
+    assert "part of the saved model" in dani("taught", "undo", "--load", "m.npz").mistake
+
+
+def test_a_spreadsheet_of_taught_exchanges_keeps_them_as_text_and_attaches_whole(pets, exam):
+    exchanges = library_for(pets[1]).teach(Exchange("¿Fórmula; sí?", "=1+1"), Exchange("-5 más 12", "007"))
+    dani("taught", "export", "t.csv", *pets, "--lang", "es")
+    assert Path("t.csv").read_text("utf-8").splitlines()[:2] == ["\ufeffpregunta;respuesta", '"¿Fórmula; sí?";\'=1+1']
+    assert library_for(exam).attach(Path("t.csv")) == exchanges

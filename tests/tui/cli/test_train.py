@@ -60,7 +60,7 @@ def test_training_from_a_saved_model_leaves_it_alone(saved):
     assert saved[1].read_bytes() == contents
 
 
-def test_out_replaces_a_model_another_file_only_by_force_and_never_the_data(pets_file, exam):
+def test_out_replaces_a_copy_of_a_kept_run_another_file_only_by_force_and_never_the_data(pets_file, exam):
     train = ("train", "--data", pets_file, "--epochs", 1, "--out")
     assert "own inputs" in dani(*train, pets_file.name, "--force").mistake
     assert "own inputs" in dani(*train, exam, "--force", "--test", exam).mistake
@@ -104,3 +104,21 @@ def test_an_earlier_run_can_be_restored(pets):
     assert "no run 3" in dani("runs", *pets, "--restore", 3).mistake
     assert dani("runs", *pets, "--restore", 2).out.count("\n") == 2
     assert dani("ask", "gato", *pets, "--json").json == before
+
+
+def test_out_does_not_replace_an_unrelated_model(pets_file, saved):
+    contents = saved[1].read_bytes()
+    assert "--force" in dani("train", "--data", pets_file, "--epochs", 1, "--out", saved[1]).mistake
+    assert saved[1].read_bytes() == contents
+
+
+def test_no_export_replaces_the_data_of_a_shared_model(tmp_path, monkeypatch):
+    Path("faq.csv").write_text("pregunta,respuesta\nhola,Buenas.\n", encoding="utf-8")
+    dani("train", "--data", "faq.csv", "--epochs", 1, "--out", "m.npz")
+    monkeypatch.setenv("DANI_HOME", str(tmp_path / "another home"))
+    assert "own inputs" in dani("export", "faq.csv", "--load", "m.npz", "--force").mistake
+    assert "own inputs" in dani("export", Path("faq.csv").rename("b.csv"), "--load", "m.npz", "--force").mistake
+
+
+def test_a_file_option_is_not_repeated(exam, pets_file):
+    assert "one file" in dani("evaluate", "--test", exam, "--test", pets_file).mistake

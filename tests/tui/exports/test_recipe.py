@@ -39,18 +39,18 @@ def test_the_commands_give_the_same_weights_on_another_machine(model, tmp_path, 
 
 @given(st.text("a ñ'\"$`;&*#!~-", min_size=1, max_size=12))
 def test_a_file_name_survives_the_shell_without_its_folder(classic_run, name):
-    words = shlex.split(recipe(replace(classic_run, source=Source(Path("/home/someone") / name))).commands[0])
+    words = shlex.split(recipe(replace(classic_run, source=Source((Path("/home/someone") / name,)))).commands[0])
     assert words[2] == "--data" and words[3] in (name, f"./{name}") and not words[3].startswith(("-", "~"))
 
 
 def test_two_files_of_one_name_are_told_apart(classic_run):
-    steps = recipe(replace(classic_run, source=Source(Path("a/x.csv"), test=Path("b/x.csv"))))
+    steps = recipe(replace(classic_run, source=Source((Path("a/x.csv"),), test=Path("b/x.csv"))))
     assert "--test test-x.csv" in steps.commands[0] and "call the test file test-x.csv" in steps.caveats[1]
 
 
 def test_it_owns_up_to_what_the_commands_leave_out(classic_run):
     assert recipe(classic_run).commands == [] and "did not come from a file" in recipe(classic_run).caveats[0]
-    trainer = Trainer(replace(classic_run, source=Source(Path("pets.csv"))))
+    trainer = Trainer(replace(classic_run, source=Source((Path("pets.csv"),))))
     trainer.teach((Exchange("hola", "El gato."),))
     assert "before the end" in recipe(trainer.run()).caveats[-1]
     trainer.extend(1)

@@ -44,7 +44,7 @@ async def test_a_lesson_leaves_the_users_model_and_folder_alone(pets_file, tmp_p
     async with learning(pets_file) as learner:
         await learner.send("/teach hola = Buenas.")
         await learner.until(lambda: learner.session.status.teaching and learner.session.status.teaching.said)
-        await learner.until(lambda: len(list(learner.session.status.library.shelf.runs())) == 2)
+        await learner.until(lambda: len(list(learner.session.status.library.store.runs())) == 2)
         own, files = learner.session.run, {path: path.read_bytes() for path in home.glob("corpora/**/*.*")}
         await learner.start(write_example(tmp_path))
         await learner.trained()
