@@ -14,9 +14,18 @@ _ACCENTS = re.compile("(?<!n)\u0303|[\u0300-\u0302\u0304-\u0337\u0339-\u036f]")
 
 def clean(text: str) -> str:
     """One line of composed characters, with nothing in it that a terminal would obey."""
+    return " ".join(_composed(text).split())
+
+
+def printable(text: str) -> str:
+    """The same, but with its line feeds, tabs and spaces where they were."""
+    return re.sub("[\r\v\f\x1c-\x1f\x85\u2028\u2029]", "\n", _composed(text))
+
+
+def _composed(text: str) -> str:
     if not text.isprintable():
         text = _INVISIBLE.sub("", _ESCAPE_SEQUENCES.sub("", text))
-    return " ".join(unicodedata.normalize("NFC", text).split())
+    return unicodedata.normalize("NFC", text)
 
 
 def harmless(text: str) -> str:

@@ -1,21 +1,28 @@
-"""A user's file becomes exchanges. docs/data-formats.md lists the formats and the limits."""
+"""A user's file becomes examples. docs/data-formats.md lists the formats and the limits.
+
+`formats` picks a parser, every parser yields records, and `conversations` turns records into exchanges.
+"""
 
 from pathlib import Path
 
-from dani_model.data.readers.options import FORMATS, SUFFIXES, Reading, ReadOptions
-from dani_model.messages import DaniError
-from dani_model.text import clean
+from dani_model.data.readers.options import FORMATS, SUFFIXES, Preference, Preferences, Reading, ReadOptions
 
-__all__ = ["FORMATS", "SUFFIXES", "ReadOptions", "Reading", "read"]
+__all__ = ["FORMATS", "SUFFIXES", "Preference", "Preferences", "ReadOptions", "Reading", "read", "read_preferences"]
 
 _DEFAULTS = ReadOptions()
 
 
 def read(path: Path, options: ReadOptions = _DEFAULTS) -> Reading:
-    """The exchanges in a file, at least one, in order. Raises only DaniError, which names the file."""
-    from dani_model.data.readers.formats import read_file  # Spares the start-up of commands that read no file.
+    """The examples in a file, at least one, in order. Raises only DaniError, which names the file."""
+    from dani_model.data.readers.formats import collect  # Spares the start-up of commands that read no file.
 
-    try:
-        return read_file(path, options)
-    except DaniError as error:
-        raise DaniError("Cannot read {file}. {problem}", file=clean(str(path)), problem=error.note) from error
+    with collect(path, options) as out:
+        return out.reading()
+
+
+def read_preferences(path: Path, options: ReadOptions = _DEFAULTS) -> Preferences:
+    """The prompts in a file, at least one, each with a chosen and a rejected reply."""
+    from dani_model.data.readers.formats import collect
+
+    with collect(path, options, preferring=True) as out:
+        return out.preferences()

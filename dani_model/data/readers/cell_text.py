@@ -1,57 +1,49 @@
-"""A spreadsheet's value becomes the text that its number format shows."""
+"""A spreadsheet's number becomes the text that its format shows."""
 
 import re
-from datetime import date, datetime, time, timedelta
+from datetime import datetime, timedelta
 from decimal import ROUND_HALF_UP, Context, Decimal
 from fractions import Fraction
 
-# The formats that a workbook names by number alone. Its short dates follow the reader's computer, so they are absent.
+# The formats that a workbook names by number alone. Its short dates follow the reader's computer.
 BUILT_IN = {"1": "0", "2": "0.00", "3": "#,##0", "4": "#,##0.00", "9": "0%", "10": "0.00%", "12": "# ?/?"}
 BUILT_IN |= {"13": "# ??/??", "18": "h:mm AM/PM", "19": "h:mm:ss AM/PM", "20": "h:mm", "21": "h:mm:ss", "45": "mm:ss"}
+BUILT_IN |= {"46": "[h]:mm:ss", "47": "mm:ss.0"} | dict.fromkeys(("14", "15", "16", "17", "22"), "mmm")
 
-_LITERAL = r'"[^"]*"|\[[^\]]*\]|[\\_*].'
-_NUMBER_PARTS = re.compile(rf"{_LITERAL}|[#0][#0,]*(?:\.[#0]+)?|.")
-_DATE_PARTS = re.compile(rf"{_LITERAL}|AM/PM|y+|m+|d+|h+|s+|.", re.IGNORECASE)
-_FRACTION = re.compile(r"\?/(\?{1,3})")
+_PARTS = re.compile(
+    r'"[^"]*"|\[[^\]]*\]|[\\_*].|general|AM/PM|y+|m+|d+|h+|s+(?:\.0+)?|[#0?][#0?,]*(?:\.[#0?]+)?|.', re.I
+)
+_FIELD = re.compile(r"\[?([ymdhs])\1*(?:\]|\.0+)?", re.IGNORECASE)
+_FRACTION = re.compile(r"([#0] +)?[?#0]+/(?:(\?{1,3})|([1-9][0-9]{0,3}))")
 
 
-def cell_text(value: object, code: str = "") -> str:
-    """`code` is the cell's number format. One that is not understood gives the plain value."""
-    sections = code[:255].split(";")
-    if isinstance(value, str):
-        return value
+def cell_text(value: float, code: str, from_1904: bool = False) -> str:
+    """`code` is the cell's number format. One that is not understood gives the plain number."""
     if isinstance(value, bool):
         return str(value).upper()
-    if isinstance(value, int | float):
-        own_section = value < 0 and len(sections) > 1
-        shown = _number(abs(value), sections[1] if own_section else sections[0])
-        return f"{value:.15g}" if shown is None else "-" * (value < 0 and not own_section) + shown
-    if isinstance(value, timedelta):
-        minutes, seconds = divmod(round(abs(value.total_seconds())), 60)
-        clock = f"{'-' * (value.days < 0)}{minutes // 60}:{minutes % 60:02}"
-        return f"{clock}:{seconds:02}" if seconds or "s" in code else clock
-    if isinstance(value, date | time):
-        return _moment(value, sections[0]) or _iso(value)
-    return ""
+    sections = code[:255].split(";")
+    own_section = value < 0 and len(sections) > 1
+    parts, shown = _PARTS.findall(sections[own_section]), None
+    if any(map(_FIELD.fullmatch, parts)):
+        shown = _moment(abs(value), parts, from_1904) if abs(value) < 2_900_000 else None
+    elif abs(value) < 1e15 and not re.search(r"\[[<>=]", code):
+        shown = _number(abs(value), parts)
+    return f"{value:.15g}" if shown is None else "-" * (value < 0 and not own_section) + shown
 
 
 def _literal(part: str) -> str:
     if part.startswith("[$"):  # A currency and its country, such as [$€-C0A].
         return part[2:-1].partition("-")[0]
-    if len(part) > 1 and part[0] in "[_*":  # Colours and padding.
-        return ""
-    return part.strip('"').removeprefix("\\")
+    return "" if len(part) > 1 and part[0] in "[_*" else part.strip('"').removeprefix("\\")  # Colours and padding.
 
 
-def _number(value: float, code: str) -> str | None:
-    if not value < 1e15:
-        return None
-    if fraction := _FRACTION.search(code):
-        whole, rest = divmod(Fraction(value).limit_denominator(10 ** len(fraction[1]) - 1), 1)
-        return " ".join(str(part) for part in (whole, rest) if part) or "0"
-    parts = _NUMBER_PARTS.findall(code)
-    digits = [part for part in parts if part[0] in "#0"]
-    if len(digits) != 1 or digits[0].endswith(","):
+def _number(value: float, parts: list[str]) -> str | None:
+    if fraction := _FRACTION.fullmatch("".join(map(_literal, parts)).strip()):
+        over = int(fraction[3] or Fraction(value).limit_denominator(10 ** len(fraction[2]) - 1).denominator)
+        whole, rest = divmod(int(value * over + 0.5), over) if fraction[1] else (0, int(value * over + 0.5))
+        return f"{whole or ''} {rest}/{over}".strip() if rest else str(whole)
+    digits = [part for part in parts if part[0] in "#0?"]
+    if len(digits) != 1 or digits[0].endswith(",") or digits[0][0] == "?":
         return None
     before, _, after = digits[0].partition(".")
     exact = Decimal(f"{value:.15g}") * (100 if "%" in parts else 1)
@@ -62,31 +54,28 @@ def _number(value: float, code: str) -> str | None:
     return "".join(number if part == digits[0] else _literal(part) for part in parts)
 
 
-def _moment(value: date | time, code: str) -> str | None:
-    """None where the format has names of months or days, whose language the file does not hold."""
-    if isinstance(value, time):
-        value = datetime.combine(date(1900, 1, 1), value)
-    moment = value if isinstance(value, datetime) else datetime.combine(value, time())
-    parts = _DATE_PARTS.findall(code)
-    fields = [part.lower() for part in parts if part[0].lower() in "ymdhs"]
-    if not fields or any(field.startswith(("mmm", "ddd")) for field in fields):
-        return None
-    hour = (moment.hour % 12 or 12) if "am/pm" in code.lower() else moment.hour
+def _moment(days: float, parts: list[str], from_1904: bool) -> str:
+    """In ISO order where the format has names of months or days, whose language the file does not hold."""
+    fields = [part.lower() for part in parts if _FIELD.fullmatch(part)]
+    places = min(3, max(field.count("0") for field in fields))
+    seconds = round(days * 86_400, places)
+    start = datetime(1904, 1, 1) if from_1904 else datetime(1899, 12, 30 + (days < 60))  # Excel has a 29 February 1900.
+    at = start + timedelta(seconds=seconds)
+    if any(field.startswith(("mmm", "ddd")) for field in fields):
+        return at.isoformat(" ", "seconds" if at.second else "minutes").removesuffix(" 00:00")
+    kinds = ["", *(field.lstrip("[")[0] for field in fields), ""]
+    hour = (at.hour % 12 or 12) if "AM/PM" in map(str.upper, parts) else at.hour
     shown = []
-    for index, field in enumerate(fields):
-        around = fields[max(0, index - 1)][0], fields[min(len(fields) - 1, index + 1)][0]
-        month_or_minute = moment.minute if around[0] == "h" or around[1] == "s" else moment.month
-        year = moment.year if len(field) > 2 else moment.year % 100
-        number = {"y": year, "m": month_or_minute, "d": moment.day, "h": hour, "s": moment.second}[field[0]]
-        shown.append(str(number).zfill(min(len(field), 2)))
-    half = "AM" if moment.hour < 12 else "PM"
+    for before, kind, after, field in zip(kinds, kinds[1:], kinds[2:], fields, strict=False):
+        minute_or_month = at.minute if before == "h" or after == "s" else at.month
+        year = at.year if len(field) > 2 else at.year % 100
+        number = {"y": year, "m": minute_or_month, "d": at.day, "h": hour, "s": at.second}[kind]
+        if field[0] == "[":  # All that has elapsed.
+            number = int(seconds // {"h": 3600, "m": 60}.get(kind, 1))
+        shown.append(
+            str(number).zfill(min(field.count(kind), 2)) + f".{at.microsecond:06}"[: places + 1] * ("." in field)
+        )
+    half = "AM" if at.hour < 12 else "PM"
     return "".join(
-        shown.pop(0) if part[0].lower() in "ymdhs" else half if part.upper() == "AM/PM" else _literal(part)
-        for part in parts
+        shown.pop(0) if _FIELD.fullmatch(p) else half if p.upper() == "AM/PM" else _literal(p) for p in parts
     )
-
-
-def _iso(value: date | time) -> str:
-    if not isinstance(value, datetime | time):
-        return value.isoformat()
-    return value.isoformat(timespec="seconds" if value.second else "minutes").replace("T", " ")

@@ -1,22 +1,19 @@
-"""Gathers a file's exchanges, and keeps account of all that is left out."""
+"""Gathers a file's examples, and keeps account of all that is left out."""
 
+import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import islice
 
 from dani_model.data.examples import Document, Example, Exchange
 from dani_model.data.readers.limits import MAX_CHARACTERS, MAX_WORDS, check_rows
-from dani_model.data.readers.options import Reading
+from dani_model.data.readers.options import Preference, Preferences, Reading, ReadOptions
+from dani_model.data.remarks import Remark
 from dani_model.messages import DaniError, Note
-from dani_model.text import clean
+from dani_model.text import clean, fold
+from dani_model.tokenizers.roles import Conversation
 
-NO_QUESTION = Note("There is no question.")
-NO_REPLY = Note("There is no reply.")
-TOO_LONG = Note(
-    "An exchange may have at most {words} words and {characters} characters.",
-    words=MAX_WORDS,
-    characters=MAX_CHARACTERS,
-)
+_UNITS = {"line": (Remark.LINE, Remark.LINES), "row": (Remark.ROW, Remark.ROWS), "item": (Remark.ITEM, Remark.ITEMS)}
 
 
 def listed(names: Iterable[object], most: int = 12) -> str:
@@ -25,62 +22,95 @@ def listed(names: Iterable[object], most: int = 12) -> str:
     return ", ".join(first[:most]) + (", …" if len(first) > most else "")
 
 
+def find(choice: str, names: Sequence[str]) -> int | None:
+    """The position that an option means: a number from 1, else a name, whatever its case and accents."""
+    if re.fullmatch(r"[0-9]{1,9}", choice.strip()):
+        return int(choice) - 1 if 1 <= int(choice) <= len(names) else None
+    if choice in names:
+        return names.index(choice)
+    wanted = fold(clean(choice))
+    return next((index for index, name in enumerate(names) if fold(clean(name[:200])) == wanted), None)
+
+
+def pick(wanted: str | None, names: Sequence[str]) -> str:
+    """The sheet, list or zipped file that the user chose."""
+    if not wanted:
+        raise DaniError("It holds several sets of data ({names}). Choose one.", names=listed(names), remedy="sheet")
+    if (at := names.index(wanted) if wanted in names else find(wanted, names)) is None:
+        raise DaniError(
+            "It has no sheet “{name}”. Name one of these: {names}.", name=listed([wanted]), names=listed(names)
+        )
+    return names[at]
+
+
 class Collector:
     """A place is the number, from 1, of a line, of a sheet's row or of a JSON list's item: `unit` says which."""
 
-    def __init__(self, max_words: int | None) -> None:
-        self.unit = "line"
+    def __init__(self, options: ReadOptions, preferring: bool) -> None:
+        self.options, self.preferring = options, preferring
+        self.unit, self.format, self.text = "line", "", ""
         self.notes: list[Note] = []
-        self._exchanges: list[Example] = []
-        self._skipped: defaultdict[Note, list[int]] = defaultdict(list)
+        self.preferred: list[Preference] = []
+        self._examples: list[Example] = []
+        self._skipped: defaultdict[Remark, list[int]] = defaultdict(list)
         self._seen = 0
-        self._max_words = max_words or MAX_WORDS
-        self._filtered = Note("The exchange is longer than --max-words {words}.", words=self._max_words)
+        self._max_words = min(options.max_words or MAX_WORDS, MAX_WORDS)
 
-    def add(self, place: int, question: str | None, answer: str) -> None:
-        """Take an exchange, or note why not. Plain text has None for a question."""
+    def add(self, place: int, question: str | None, answer: str, history: Conversation = ()) -> Example | None:
+        """Take an example, or note why not. A document has None for a question."""
         if len(question or "") + len(answer) > MAX_CHARACTERS:
-            self.skip(place, TOO_LONG)
-            return
-        exchange = Exchange(clean(question or ""), clean(answer))
-        words = exchange.question.count(" ") + bool(exchange.question) + exchange.answer.count(" ") + 1
-        if not exchange.answer:
-            self.skip(place, NO_REPLY)
-        elif not exchange.question and question is not None:
-            self.skip(place, NO_QUESTION)
-        elif words > MAX_WORDS:
-            self.skip(place, TOO_LONG)
+            self.skip(place, Remark.TOO_LONG)
+            return None
+        question, answer = question and clean(question), clean(answer)
+        words = (question.count(" ") + 1 if question else 0) + answer.count(" ") + 1
+        if not answer or question == "":
+            self.skip(place, Remark.NO_QUESTION if answer else Remark.NO_REPLY)
         elif words > self._max_words:
-            self.skip(place, self._filtered)
+            self.skip(place, Remark.TOO_LONG if words > MAX_WORDS else Remark.FILTERED)
         else:
             self._count()
-            self._exchanges.append(Document(exchange.answer) if question is None else exchange)
+            self._examples.append(Exchange(question, answer, history) if question else Document(answer))
+            return self._examples[-1]
+        return None
 
-    def skip(self, place: int, reason: Note) -> None:
+    def add_clean(self, place: int, text: str) -> None:
+        """The same for a document that is clean already, which halves the time that a book takes."""
+        if len(text) < 2 * self._max_words:
+            self._count()
+            self._examples.append(Document(text))
+        else:
+            self.add(place, None, text)
+
+    def skip(self, place: int, reason: Remark) -> None:
         self._count()
         self._skipped[reason].append(place)
 
     def places(self, numbers: Iterable[int]) -> Note:
         distinct = sorted(set(numbers))
-        shown, one = listed(distinct, 8), len(distinct) == 1
-        if self.unit == "row":
-            return Note("row {number}", number=shown) if one else Note("rows {numbers}", numbers=shown)
-        if self.unit == "item":
-            return Note("item {number}", number=shown) if one else Note("items {numbers}", numbers=shown)
-        return Note("line {number}", number=shown) if one else Note("lines {numbers}", numbers=shown)
+        one, many = _UNITS[self.unit]
+        return one(number=str(distinct[0])) if len(distinct) == 1 else many(numbers=listed(distinct, 8))
 
-    def finish(self, format: str) -> Reading:
-        commonest_first = sorted(self._skipped.items(), key=lambda item: -len(item[1]))
+    def reading(self) -> Reading:
+        return Reading(tuple(self._examples), self.format, self._account(bool(self._examples)), self.text)
+
+    def preferences(self) -> Preferences:
+        return Preferences(tuple(self.preferred), self._account(bool(self.preferred)))
+
+    def _account(self, any_left: bool) -> tuple[Note, ...]:
+        limits = {
+            Remark.TOO_LONG: {"words": MAX_WORDS, "characters": MAX_CHARACTERS},
+            Remark.FILTERED: {"words": self._max_words},
+        }
         skips = [
-            Note("Skipped {count} ({places}). {reason}", count=len(places), places=self.places(places), reason=reason)
-            for reason, places in commonest_first
+            Remark.SKIPPED(count=len(places), places=self.places(places), reason=reason(**limits.get(reason, {})))
+            for reason, places in sorted(self._skipped.items(), key=lambda item: -len(item[1]))
         ]
-        if self._exchanges:
-            return Reading(tuple(self._exchanges), format, (*self.notes, *skips))
+        if any_left:
+            return (*self.notes, *skips)
         if skips:
             raise DaniError("No exchange is left. {skipped}", skipped=skips[0])
         raise DaniError("It holds no exchanges. Add a question with its reply, or some text.")
 
     def _count(self) -> None:
         self._seen += 1
-        check_rows(self._seen)
+        check_rows(self._seen, 2 if self.text else 1)  # Sentences are cheaper than exchanges.

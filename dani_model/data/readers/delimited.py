@@ -1,6 +1,7 @@
-"""CSV and TSV text becomes rows."""
+"""Text with a separator becomes rows: CSV, TSV, Anki's notes and flash cards."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 
@@ -8,37 +9,94 @@ from dani_model.data.readers.collector import Collector
 from dani_model.data.readers.headers import POSSIBLE, header_score
 from dani_model.data.readers.limits import MAX_CELLS, MAX_EXCHANGES, check_rows, check_values
 from dani_model.data.readers.options import ReadOptions
-from dani_model.data.readers.rows import Row
-from dani_model.data.readers.table import HEADER_WITHIN, find_header, read_table
-from dani_model.messages import Note
+from dani_model.data.readers.records import PAIR, Record
+from dani_model.data.readers.table import HEADER_WITHIN, Row, find_header, table
+from dani_model.data.remarks import Remark
 
-DELIMITERS = "\t;,|"
-DECLARATION = re.compile(r'"?sep=([^\w\n"])"?[,;\t ]*(?=\n)', re.IGNORECASE)  # Excel's first line.
+_DELIMITERS = "\t;,|"
+_DECLARATION = re.compile(r'"?sep=([^\w\n"])"?[,;\t ]*(?=\n)', re.IGNORECASE)  # Excel's first line.
 _SINGLE_QUOTED = re.compile(r"^'[^'\n]*'[\t;,|] ?'.*'$", re.MULTILINE)
 _MARKDOWN_RULE = re.compile(r"[-: ]{6,}")
+_ANKI = re.compile(r"(?:#(?:separator|html|tags|columns|deck|notetype|[\w ]+ column):.*\n)+")
+_ANKI_SEPARATORS = {"tab": "\t", "comma": ",", "semicolon": ";", "pipe": "|", "colon": ":", "space": " "}
+_CLOZE = re.compile(r"\{\{c\d+::([^{}]*?)(?:::[^{}]*)?\}\}")
+_CARDS = (r":::?", r"[-=]{1,2}>|→", r"\|", r"=(?!=)", r";(?! )|(?<=\?) ?[;,:]|(?<= );", r" [-–—] ", r": ")
 _HEAD = 20_000  # Characters in which the dialect is looked for.
 
 
-def read_delimited(text: str, options: ReadOptions, out: Collector, delimiter: str | None = None) -> None:
-    if declared := DECLARATION.match(text):
+def format_of(text: str, suffix: str, options: ReadOptions) -> str:
+    """ "csv", "tsv", or nothing if it is no table."""
+    if _DECLARATION.match(text) or _ANKI.match(text):
+        return "csv"
+    promised = suffix in (".csv", ".tsv", ".xls", ".xlsx", ".ods") or options.question_column or options.answer_column
+    delimiter = _header_delimiter(text, options)
+    if delimiter and delimiter != "\t" and (promised or _is_table(text, delimiter)):
+        return "csv"
+    if delimiter == "\t" or suffix == ".tsv" or _has_tabs_throughout(text):
+        return "tsv"
+    return "csv" if promised else ""
+
+
+def delimited(text: str, out: Collector, delimiter: str | None = None) -> Iterator[Record]:
+    if declared := _DECLARATION.match(text):
         text, delimiter = text[declared.end() :], declared[1]
-    delimiter = delimiter or header_delimiter(text, options) or _likeliest_delimiter(text)
+    if anki := _ANKI.match(text):
+        text, about = "\n" * anki[0].count("\n") + text[anki.end() :], dict(re.findall(r"#(.*?):(.*)", anki[0]))
+        delimiter = _ANKI_SEPARATORS.get(about.get("separator", "").strip().lower(), about.get("separator", "")[:1])
+    delimiter = delimiter or _header_delimiter(text, out.options) or _likeliest_delimiter(text)
     check_values(text.count(delimiter), MAX_CELLS)
     strays: list[int] = []
     quote = _quote(text) if delimiter != "\t" or _tabs_are_quoted(text) else ""
     rows = list(islice(_rows(text, delimiter, quote, strays), MAX_EXCHANGES + 2))
     if strays:
-        out.notes.append(Note("A quote that encloses no cell was kept as text ({places}).", places=out.places(strays)))
+        out.notes.append(Remark.LOOSE_QUOTE(places=out.places(strays)))
     check_rows(len(rows) - 1)
     if delimiter == "|":
         rows = [row for row in rows if not _MARKDOWN_RULE.fullmatch("".join(row.cells))]
-    read_table(rows, options, out, delimiter)
+    if not anki:
+        return table(rows, out, delimiter)
+    if out.options.question_column or out.options.answer_column:
+        return table([Row(0, about["columns"].split(delimiter)), *rows] if "columns" in about else rows, out, delimiter)
+    spare = {
+        value.strip()
+        for key, value in about.items()
+        if key in ("guid column", "notetype column", "deck column", "tags column")
+    }
+    return (_note(row.place, [cell for at, cell in enumerate(row.cells, 1) if str(at) not in spare]) for row in rows)
 
 
-def header_delimiter(text: str, options: ReadOptions) -> str | None:
+def _note(place: int, fields: list[str]) -> Record:
+    """An Anki note's first two fields, or its sentence with the gaps that it asks for."""
+    front, back, *_ = (re.sub(r"\[sound:[^]]*\]", "", field) for field in [*fields, "", ""])
+    gaps = _CLOZE.findall(front)
+    return Record(place, [_CLOZE.sub("____", front), ", ".join(gaps) or back], PAIR)
+
+
+def cards(text: str, out: Collector) -> Iterator[Record] | None:
+    """None unless nearly every line has one same separator, after words that are seldom repeated as a speaker's are."""
+    sample = [line for line in text[:_HEAD].split("\n") if line.strip() and not line.startswith(("# ", "## ", "//"))]
+    for delimiter in ";|,":
+        rows = _top("\n".join(sample), delimiter)
+        if (
+            len(rows) > 1
+            and all(len(row.cells) > 3 for row in rows)
+            and sum(f"?{delimiter}" in each for each in sample) > len(sample) / 2
+        ):
+            return delimited(text, out, delimiter)
+    for separator in map(re.compile, _CARDS):
+        sides = [parts for line in sample if len(parts := separator.split(line, maxsplit=1)) == 2 and all(parts)]
+        fronts = [front for front, _ in sides if "?" in front or len(front.split()) <= 8]
+        enough = max(2 + (separator.pattern[-1] == " "), 0.75 * len(sample) if len(sample) < 10 else 0.9 * len(sample))
+        if len(fronts) >= enough and len({*fronts}) > 0.7 * len(fronts):
+            lines = [(at, re.sub(r"^\s*(?:[-*•]|\d+[.)]) ", "", line)) for at, line in enumerate(text.split("\n"), 1)]
+            return table([Row(at, separator.split(line, maxsplit=1)) for at, line in lines if line.strip()], out)
+    return None
+
+
+def _header_delimiter(text: str, options: ReadOptions) -> str | None:
     """The delimiter under which a header appears soonest, if there is one."""
     found = {}
-    for delimiter in DELIMITERS:
+    for delimiter in _DELIMITERS:
         top = _top(text, delimiter)
         at = find_header(top, options)
         if at is not None and top[at].filled > 1:
@@ -47,16 +105,16 @@ def header_delimiter(text: str, options: ReadOptions) -> str | None:
     return min(found, key=found.__getitem__, default=None)
 
 
-def is_table(text: str, delimiter: str) -> bool:
+def _is_table(text: str, delimiter: str) -> bool:
     """For a file whose name promises no table: prose can have a comma between two words that suit a header."""
     top = _top(text, delimiter)
     at = find_header(top, ReadOptions())
     return at is not None and header_score(top[at].cells) >= POSSIBLE and all(len(row.cells) > 1 for row in top[at:])
 
 
-def has_tabs_throughout(text: str) -> bool:
+def _has_tabs_throughout(text: str) -> bool:
     """Tabs that indent do not count, and a title or a few faulty lines do not spoil it."""
-    lines = [stripped for line in text.split("\n") if (stripped := line.strip())]
+    lines = [stripped for line in text[: 50 * _HEAD].split("\n") if (stripped := line.strip())]
     tabbed = sum("\t" in line for line in lines)
     return tabbed > len(lines) / 2 and len(lines) - tabbed <= max(2, len(lines) / 10)
 
@@ -66,7 +124,7 @@ def _top(text: str, delimiter: str) -> list[Row]:
 
 
 def _likeliest_delimiter(text: str) -> str:
-    if has_tabs_throughout(text):
+    if _has_tabs_throughout(text):
         return "\t"
     # Commas are punctuation so often that they rival another delimiter only where they are not spaced as such.
     sample = text[:_HEAD]
@@ -75,12 +133,14 @@ def _likeliest_delimiter(text: str) -> str:
     if shares[","] > 0.5 and re.search(r',[^\s\d]|, *"', sample):
         rivals.append(",")
     rivals = [delimiter for delimiter in rivals if f"?{delimiter}" in sample] or rivals
-    if len(rivals) < 2:
-        return rivals[0] if rivals else ","
-    from clevercsv import Detector
+    return max(rivals or ",", key=lambda delimiter: _regularity(sample, delimiter))
 
-    dialect = Detector().detect(sample[:4000].replace("\\", ""), delimiters=rivals)
-    return dialect.delimiter if dialect and dialect.delimiter else rivals[0]
+
+def _regularity(sample: str, delimiter: str) -> int:
+    """How many rows have the commonest number of cells, and no quote out of place."""
+    strays: list[int] = []
+    widths = Counter(len(row.cells) for row in _rows(sample, delimiter, _quote(sample), strays))
+    return max((count for width, count in widths.items() if width > 1), default=0) - len(strays)
 
 
 def _share_split(sample: str, delimiter: str) -> float:

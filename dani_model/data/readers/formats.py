@@ -1,72 +1,94 @@
-"""Tells a file's format by its content first and its name second, and hands it to that format's reader."""
+"""Tells a file's format by its content first and its name second, and hands it to that format's parser."""
 
 import re
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
-from dani_model.data.readers import delimited, plain
+from dani_model.data.readers import delimited, exports, plain, syntax, written
 from dani_model.data.readers.collector import Collector, listed
+from dani_model.data.readers.conversations import gather
 from dani_model.data.readers.limits import MAX_FILE_BYTES, check_lines, check_size
-from dani_model.data.readers.options import FORMATS, Reading, ReadOptions
-from dani_model.data.readers.records import read_json
-from dani_model.data.readers.source import decode, load
-from dani_model.messages import DaniError, Note
+from dani_model.data.readers.nested import nested
+from dani_model.data.readers.options import FORMATS, ReadOptions
+from dani_model.data.readers.records import Record
+from dani_model.data.readers.source import OLD_OFFICE, ZIP, decode, load
+from dani_model.data.readers.table import table
+from dani_model.data.remarks import Remark
+from dani_model.messages import DaniError
+from dani_model.text import clean
 
-_ZIP = b"PK\x03\x04"
-_JSON_START = re.compile(r'\s*+(?:\[\s*+)*+(?:\{\s*+"[^"\n]*"\s*:|(?<=[\[\s])"[^"\n]*"\s*,\s*["\d])')
-_GUESSES = {
-    "prose": Note("It was read as prose, sentence by sentence. --format lines keeps each line whole."),
-    "lines": Note(
-        "It was read as text, one item a line. --format prose reads sentences, and --format csv reads pairs."
-    ),
-}
+_JSON_START = re.compile(r'\s*+(?=[{\[])(?:\[\s*+)*+(?:\{\s*+"[^"\n]*"\s*:|(?<=[\[\s])"[^"\n]*"\s*,\s*["\d])')
+_CHATTERBOT = re.compile(r"^conversations:\s*\n\s*- +- ", re.MULTILINE)
+_BY_SUFFIX = {".json": "json", ".jsonl": "json", ".ndjson": "json", ".yml": "yaml", ".yaml": "yaml"}
+_BY_SUFFIX |= {".gift": "pairs", ".qna": "pairs", ".srt": "prose", ".vtt": "prose"}
+_OFFICE = ("xlsx", "xls", "ods", "docx")
 
 
-def read_file(path: Path, options: ReadOptions) -> Reading:
-    if options.format not in (None, *FORMATS):
-        raise DaniError("--format must be one of these: {formats}.", formats=listed(FORMATS))
-    if options.max_words is not None and options.max_words < 1:
-        raise DaniError("--max-words must be 1 or more.")
-    raw, out = load(path), Collector(options.max_words)
-    if options.format == "xlsx" or (options.format is None and raw.startswith(_ZIP)):
-        from dani_model.data.readers.workbook import read_workbook
+@contextmanager
+def collect(path: Path, options: ReadOptions, preferring: bool = False) -> Iterator[Collector]:
+    """All that the file holds. Any error, here or in the caller's block, names the file."""
+    try:
+        if options.format not in (None, *FORMATS):
+            raise DaniError("The format must be one of these: {formats}.", formats=listed(FORMATS), remedy="format")
+        if options.max_words is not None and options.max_words < 1:
+            raise DaniError("The most words must be 1 or more.", remedy="max_words")
+        if options.first_option not in (None, 0, 1):
+            raise DaniError("The first option must be 0 or 1.", remedy="first_option")
+        out = Collector(options, preferring)
+        gather(_parse(path, out), out)
+        yield out
+    except DaniError as error:
+        raise DaniError("Cannot read {file}. {problem}", file=clean(str(path)), problem=error.note) from error
 
-        read_workbook(raw, options, out)
-        return out.finish("xlsx")
 
-    text = decode(raw, out.notes)
-    suffix = Path(path.name.lower().removesuffix(".gz")).suffix
-    if options.format == "json" or (options.format is None and _is_json(text, suffix)):
-        read_json(text, options, out)
-        return out.finish("json")
+def _parse(path: Path, out: Collector) -> Iterable[Record]:
+    options = out.options
+    raw, suffix = load(path, options.sheet, out.notes)
+    if raw.startswith((ZIP, OLD_OFFICE)) or options.format in _OFFICE:
+        from dani_model.data.readers.office import office
 
-    check_size(len(raw), MAX_FILE_BYTES)
-    check_lines(text)
-    format = options.format or _format_of(text, suffix, options)
-    if format in _GUESSES and options.format is None:
-        out.notes.append(_GUESSES[format])
-    if format == "prose":
-        plain.read_prose(text, out)
-    elif format == "lines":
-        plain.read_lines(text, out)
+        content = office(raw, out)
+        if not isinstance(content, str):
+            return table(content, out)
+        text, suffix = content, ".docx"
     else:
-        delimited.read_delimited(text, options, out, "\t" if format == "tsv" else None)
-    return out.finish(format)
+        text = decode(raw, out.notes, options.encoding)
+    head = text[:20_000]
+    chosen = None if options.format in _OFFICE else options.format
+    out.format = chosen or ("json" if _JSON_START.match(head[:1000]) else _BY_SUFFIX.get(suffix, ""))
+    if out.format in ("json", "yaml") or (not out.format and _CHATTERBOT.search(head)):
+        out.format = out.format or "yaml"
+        return nested(syntax.from_json(text) if out.format == "json" else syntax.from_yaml(text), out)
+
+    check_size(len(text if suffix == ".docx" else raw), MAX_FILE_BYTES)
+    check_lines(text)
+    if out.format == "whatsapp" or (not out.format and _is_whatsapp(head)):
+        out.format = "whatsapp"
+        return exports.whatsapp(text, out)
+    text = plain.without_wrapping(text, out)
+    out.format = out.format or delimited.format_of(text, suffix, options)
+    if out.format in ("csv", "tsv"):
+        return delimited.delimited(text, out, "\t" if out.format == "tsv" else None)
+    if out.format in ("", "pairs"):
+        pairs = written.gift(text, out) if suffix == ".gift" or written.is_gift(text) else None
+        pairs = pairs or written.written(text, out, suffix, out.format == "pairs") or delimited.cards(text, out)
+        if pairs or out.format:
+            out.format = "pairs"
+            return pairs or ()
+    if suffix == ".docx":
+        text = re.sub(r"(?m)^#+ ", "", text)
+    if not out.format:
+        out.format = "prose" if plain.looks_like_prose(text) else "lines"
+        out.notes.append(Remark.AS_PROSE() if out.format == "prose" else Remark.AS_LINES())
+    (plain.read_prose if out.format == "prose" else plain.read_lines)(text, out)
+    return ()
 
 
-def _is_json(text: str, suffix: str) -> bool:
-    opens = text[:1000].lstrip().startswith(("{", "["))
-    return suffix in (".json", ".jsonl", ".ndjson") or (opens and _JSON_START.match(text[:1000]) is not None)
-
-
-def _format_of(text: str, suffix: str, options: ReadOptions) -> str:
-    if delimited.DECLARATION.match(text):
-        return "csv"
-    promised = suffix in (".csv", ".tsv", ".xls", ".xlsx") or options.question_column or options.answer_column
-    delimiter = delimited.header_delimiter(text, options)
-    if delimiter and delimiter != "\t" and (promised or delimited.is_table(text, delimiter)):
-        return "csv"
-    if delimiter == "\t" or suffix == ".tsv" or delimited.has_tabs_throughout(text):
-        return "tsv"
-    if promised:
-        return "csv"
-    return "prose" if plain.looks_like_prose(text) else "lines"
+def _is_whatsapp(head: str) -> bool:
+    """A log has such stamps too, but nobody speaks after them."""
+    stamps = list(exports.STAMP.finditer(head))
+    names = [
+        found[0] for stamp in stamps if (found := re.match(r"[^:\n]{1,40}: ", head[stamp.end() : stamp.end() + 50]))
+    ]
+    return bool(stamps) and head.count("\n", 0, stamps[0].start()) < 3 and len({*names}) > 1

@@ -5,6 +5,7 @@ from dani_model.messages import DaniError
 MEGABYTE = 1_000_000
 MAX_FILE_BYTES = 50 * MEGABYTE
 MAX_JSON_BYTES = 200 * MEGABYTE  # An OpenAssistant export is mostly labels and other languages.
+MAX_YAML_BYTES = 2 * MEGABYTE  # Its parser is pure Python.
 MAX_JSON_VALUES = 20_000_000
 MAX_JSON_DEPTH = 20  # How far down exchanges are looked for.
 MAX_CELLS = 5_000_000
@@ -12,6 +13,7 @@ MAX_EXCHANGES = 500_000  # Skipped rows count too, since they take as long to re
 MAX_LINES = 4 * MAX_EXCHANGES
 MAX_WORDS = 1_000  # In one exchange, question and reply together.
 MAX_CHARACTERS = 12_000
+MAX_CONVERSATION = 32  # Exchanges. Each carries the ones before it, so the cost is quadratic.
 
 
 def check_size(size: int, limit: int) -> None:
@@ -19,11 +21,9 @@ def check_size(size: int, limit: int) -> None:
         raise DaniError("It holds more than {limit} MB, which is the limit. Use a part of it.", limit=limit // MEGABYTE)
 
 
-def check_rows(count: int) -> None:
-    if count > MAX_EXCHANGES:
-        raise DaniError(
-            "It holds more than {limit} exchanges, which is the limit. Use a part of it.", limit=MAX_EXCHANGES
-        )
+def check_rows(count: int, times: int = 1) -> None:
+    if count > (limit := times * MAX_EXCHANGES):
+        raise DaniError("It holds more than {limit} exchanges, which is the limit. Use a part of it.", limit=limit)
 
 
 def check_lines(text: str) -> None:

@@ -1,4 +1,4 @@
-"""Plain text becomes replies with no question: a line each, or a sentence each."""
+"""Plain text becomes documents: a line each, or a sentence each."""
 
 import re
 from collections.abc import Iterator
@@ -6,6 +6,9 @@ from itertools import pairwise
 
 from dani_model.data.readers.collector import Collector
 from dani_model.data.readers.limits import check_rows
+from dani_model.data.readers.markup import without_tags
+from dani_model.data.remarks import Remark
+from dani_model.text import printable
 
 PIECE_WORDS = 60
 _SHORTEST_PIECE = 10
@@ -16,6 +19,27 @@ _ABBREVIATION = re.compile(
     r"(?<!\w)(?:[A-ZÁÉÍÓÚÑ]|(?i:sr|sra|srta|sres|dr|dra|dña|ud|uds|vd|prof|lic|ing|sto|sta|av|avda|ej|pág|núm|ee"
     r"|mr|mrs|ms|st|vs))\.\Z"
 )
+_GUTENBERG_START = re.compile(r"\*\*\* ?START OF TH\w+ PROJECT GUTENBERG[^*]*\*\*\*")
+_GUTENBERG_END = re.compile(r"\n(?:\*\*\* ?END OF TH\w+ PROJECT GUTENBERG|End of (?:the )?Project Gutenberg)")
+_CUE = re.compile(r"^[ \t]*(?:\d+:)?\d+:\d+[,.]\d+ *--> *\d.*\n((?:(?!\d+\s*\n.*-->).*\S.*(?:\n|\Z))*)", re.MULTILINE)
+_CUE_MARKS = re.compile(r"</?(?:[cv]|lang|[\d:.]+)\b[^<>]*>|\{\\[^{}]*\}|</?[biu]>|^ *- ?", re.MULTILINE)
+
+
+def without_wrapping(text: str, out: Collector) -> str:
+    """Without Project Gutenberg's header and licence, or the numbers, times and styles of subtitles."""
+    if start := _GUTENBERG_START.search(text, 0, _SAMPLE):
+        out.notes.append(Remark.GUTENBERG())
+        end = _GUTENBERG_END.search(text, start.end())
+        text = "\n" * text.count("\n", 0, start.end()) + text[start.end() : end.start() + 1 if end else None]
+    elif _CUE.search(text, 0, 2_000) and (
+        out.format in ("prose", "lines") or re.match(r"\s*(WEBVTT|\d+\s*\n|\d+:)", text)
+    ):
+        out.notes.append(Remark.SUBTITLES())
+        text, out.format = (
+            "".join(without_tags(_CUE_MARKS.sub("", cue)) for cue in _CUE.findall(text)),
+            out.format or "prose",
+        )
+    return text
 
 
 def read_lines(text: str, out: Collector) -> None:
@@ -26,16 +50,18 @@ def read_lines(text: str, out: Collector) -> None:
 
 
 def read_prose(text: str, out: Collector) -> None:
+    text = printable(text)
+    out.text = text.lstrip("\n")
     for number, paragraph in _paragraphs(text):
         for sentence in _sentences(paragraph):
             for piece in _pieces(sentence.split()):
-                out.add(number, None, piece)
+                out.add_clean(number, piece)
 
 
 def looks_like_prose(text: str) -> bool:
-    """Prose is wrapped at a margin, or has most of its words in paragraphs of several sentences."""
+    """Prose is wrapped at a margin, or is verse, or has most of its words in paragraphs of several sentences."""
     lines = _sample(text)
-    if _is_wrapped(lines):
+    if _is_wrapped(lines) or _is_verse(lines):
         return True
     filled = [line for line in lines if line]
     set_apart = len(lines) - len(filled) >= (len(filled) - 1) / 2
@@ -53,6 +79,13 @@ def _sample(text: str) -> list[str]:
 
 def _ends_sentence(line: str) -> bool:
     return line.rstrip(_CLOSERS).endswith((".", "!", "?", "…"))
+
+
+def _is_verse(lines: list[str]) -> bool:
+    """Whether many lines of several words stop at a pause, as no list's do."""
+    filled = [line for line in lines if line]
+    paused = sum(line.endswith((",", ";", ":")) and " " in line for line in filled)
+    return len(filled) > 3 and paused > 0.15 * len(filled) and any(map(_ends_sentence, filled))
 
 
 def _is_wrapped(lines: list[str]) -> bool:
@@ -73,7 +106,7 @@ def _is_wrapped(lines: list[str]) -> bool:
 
 def _paragraphs(text: str) -> Iterator[tuple[int, str]]:
     """Each paragraph on one line, with the number of the line where it starts."""
-    wrapped = _is_wrapped(_sample(text))
+    wrapped = _is_wrapped(sample := _sample(text)) or _is_verse(sample)
     start, held = 0, list[str]()
     for number, line in enumerate([*map(str.strip, text.split("\n")), ""], 1):
         if held and not (line and (wrapped or line[0].islower())):

@@ -15,11 +15,14 @@ class Files:
     def __init__(self, folder):
         self.folder = folder
 
-    def read(self, name, content, **options):
+    def write(self, name, content):
         content = content if isinstance(content, str | bytes) else json.dumps(content, ensure_ascii=False)
         path = self.folder / name
         path.write_bytes(content.encode() if isinstance(content, str) else content)
-        return read(path, ReadOptions(**options))
+        return path
+
+    def read(self, name, content, **options):
+        return read(self.write(name, content), ReadOptions(**options))
 
     def pairs(self, name, content, **options):
         return [tuple(each.as_json().values()) for each in self.read(name, content, **options).examples]
@@ -27,11 +30,17 @@ class Files:
     def notes(self, name, content, **options):
         return " ".join(map(str, self.read(name, content, **options).notes))
 
-    def error(self, name, content, **options):
+    def problem(self, name, content, **options):
         with pytest.raises(DaniError) as raised:
             self.read(name, content, **options)
         assert name in str(raised.value)
-        return str(raised.value.note.details["problem"])
+        return raised.value.note.details["problem"]
+
+    def error(self, name, content, **options):
+        return str(self.problem(name, content, **options))
+
+    def remedy(self, name, content, **options):
+        return self.problem(name, content, **options).details["remedy"]
 
 
 @pytest.fixture(scope="session")
@@ -39,7 +48,7 @@ def files(tmp_path_factory):
     return Files(tmp_path_factory.mktemp("files"))
 
 
-def _workbook(sheets, hidden=(), merged=()):
+def _workbook(sheets, hidden=(), merged=(), hidden_rows=()):
     """A sheet is a list of rows, or a dict from reference to cell. A cell is a value, or a number and its format."""
     main = 'xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main"'
     office = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
@@ -59,7 +68,11 @@ def _workbook(sheets, hidden=(), merged=()):
     for number, cells in enumerate(sheets.values()):
         if isinstance(cells, list):
             cells = {f"{'ABCDEF'[c]}{r}": value for r, row in enumerate(cells, 1) for c, value in enumerate(row)}
-        rows = "".join(f"<row>{cell(*item)}</row>" for item in cells.items() if item[1] is not None)
+        rows = "".join(
+            f'<row hidden="{int(item[0][1:] in hidden_rows)}">{cell(*item)}</row>'
+            for item in cells.items()
+            if item[1] is not None
+        )
         merges = "".join(f'<mergeCell ref="{span}"/>' for span in merged)
         parts[f"xl/worksheets/s{number}.xml"] = (
             f"<worksheet {main}><sheetData>{rows}</sheetData><mergeCells>{merges}</mergeCells></worksheet>"
@@ -87,6 +100,10 @@ def _workbook(sheets, hidden=(), merged=()):
         "xl/styles.xml": f"<styleSheet {main}><numFmts>{formats}</numFmts><cellXfs>{styles}</cellXfs></styleSheet>",
         "xl/sharedStrings.xml": f"<sst {main}>{texts}</sst>",
     }
+    return _zipped(parts)
+
+
+def _zipped(parts):
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
         for name, xml in parts.items():
@@ -97,3 +114,8 @@ def _workbook(sheets, hidden=(), merged=()):
 @pytest.fixture(scope="session")
 def workbook():
     return _workbook
+
+
+@pytest.fixture(scope="session")
+def zipped():
+    return _zipped

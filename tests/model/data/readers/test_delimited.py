@@ -79,7 +79,7 @@ def test_options_name_columns_by_header_or_number(files):
     "text", ["pregunta 1,pregunta 2,respuesta\na,b,c\n", "Sí.,¿Vienes?\nNo.,¿Llueve?\nYo.,¿Quién?\n"]
 )
 def test_ambiguous_columns_are_not_guessed(files, text):
-    assert "--question-column" in files.error("a.csv", text)
+    assert files.remedy("a.csv", text) == "columns"
 
 
 def test_one_column_is_text_only_when_asked(files):

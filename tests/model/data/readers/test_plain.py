@@ -51,3 +51,29 @@ def test_prose_loses_no_word_and_keeps_pieces_short(files, parts):
     pieces = [answer.split() for _, answer in files.pairs("a.txt", text, format="prose")]
     assert [word for piece in pieces for word in piece] == text.split()
     assert max(map(len, pieces)) <= PIECE_WORDS
+
+
+def test_prose_keeps_its_running_text_and_a_list_has_none(files):
+    verse = "ANA:\nSi el río suena,\n  agua lleva.\n\nLUIS:\nY si no suena,\nquién sabe;\nseco va.\n"
+    reading = files.read("a.txt", verse.replace("sabe", "sa\x1b[2J\x07be").replace("\n", "\r\n"))
+    assert (reading.format, reading.text) == ("prose", verse)
+    assert files.read("a.txt", "ana\nluis\n").text == ""
+
+
+def test_a_book_loses_gutenbergs_header_and_licence(files):
+    body = " ".join(SENTENCES) + "\n"
+    mark = "*** {} OF THE PROJECT GUTENBERG EBOOK EL GATO ***\n"
+    assert files.read("a.txt", f"Title: x\n{mark.format('START')}\n{body}{mark.format('END')}Terms.").text == body
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1\n00:00:01,000 --> 00:00:02,000\n{\\an8}<i>Si llueve,</i>\n\n2\n00:00:03,000 --> 00:00:04,000\nvoy.\n- Vale.",
+        "WEBVTT\n\nNOTE a\n\nuno\n00:01.000 --> 00:02.000 line:0\n<v Ana>Si llueve,\n<00:01.500><c>voy.</c>\n\n"
+        "00:03.000 --> 00:04.000\nVale.\n",
+    ],
+)
+def test_subtitles_lose_their_cues(files, text):
+    assert files.pairs("a.txt", text) == [("", "Si llueve, voy."), ("", "Vale.")]
+    assert files.read("a.srt", text).text.split("\n")[:3] == ["Si llueve,", "voy.", "Vale."]

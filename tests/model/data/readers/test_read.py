@@ -1,7 +1,9 @@
 import gzip
 import json
+import os
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -28,7 +30,7 @@ def test_encodings_and_gzip_make_no_difference(files, encoding):
         (b"a,b\nc,\0d\n", "Line 2 holds a NUL"),
         (bytes(range(128, 256)), "not text"),
         (b"%PDF-1.7\na,b", "not text"),
-        (b"\xd0\xcf\x11\xe0\xa1", "old Office file"),
+        (b"\xd0\xcf\x11\xe0\xa1", "old Word file"),
         (gzip.compress(TEXT.encode(), mtime=0)[:-9], "gzip file is damaged"),
     ],
 )
@@ -49,7 +51,7 @@ def test_a_gzip_is_unpacked_no_further_than_the_limit(files, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("name", "text"), [("a.csv", "a1,b\n" * 9), ("a.txt", "Sol. " * 90), ("a.jsonl", '{"q": 1, "a": 2}\n' * 9)]
+    ("name", "text"), [("a.csv", "a1,b\n" * 9), ("a.txt", "sol\n" * 9), ("a.jsonl", '{"q": 1, "a": 2}\n' * 9)]
 )
 def test_too_many_exchanges_are_refused(files, monkeypatch, name, text):
     monkeypatch.setattr(limits, "MAX_EXCHANGES", 8)
@@ -65,7 +67,7 @@ def test_one_long_exchange_is_skipped_and_the_rest_are_kept(files):
 def test_slow_libraries_wait_until_they_are_needed():
     code = "import sys, dani_model.data.readers; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
-    assert not {"charset_normalizer", "clevercsv", "python_calamine"} & {*loaded}
+    assert not {"charset_normalizer", "markdown_it", "ruamel.yaml", "xlrd"} & {*loaded}
 
 
 WORDS = "question answer instruction input text messages role content user assistant prompter prompt replies data"
@@ -123,3 +125,28 @@ def test_any_workbook_is_read_or_refused(files, workbook, rows, damage):
     if damage is not None:
         raw[damage % len(raw)] ^= 0xFF
     assert_read_or_refused(files, "a.xlsx", bytes(raw))
+
+
+def test_an_encoding_that_cannot_be_told_can_be_named(files):
+    assert files.pairs("a.csv", TEXT.encode("mac-roman"), encoding="mac-roman") == [("¿Qué año?", "El próximo")]
+    for wrong in ("utf-8", "klingon", "zip"):
+        assert files.remedy("a.csv", TEXT.encode("mac-roman"), encoding=wrong) == "encoding"
+
+
+def test_a_zip_gives_its_only_file_or_the_one_named(files, zipped, monkeypatch):
+    assert files.pairs("a.zip", zipped({"a/b.csv": TEXT, "__MACOSX/._b.csv": "x"})) == files.pairs("a.csv", TEXT)
+    two = zipped({"b.csv": TEXT, "c.csv": "uno,dos"})
+    assert files.remedy("a.zip", two) == "sheet"
+    assert files.pairs("a.zip", two, sheet="c.csv") == [("uno", "dos")]
+    monkeypatch.setattr(source, "MAX_JSON_BYTES", limits.MEGABYTE)
+    assert "more than 1 MB" in files.error("a.zip", zipped({"a.txt": "a" * 2 * limits.MEGABYTE}))
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Its shells give no pipe a name.")
+def test_a_pipe_can_be_read_and_read_again():
+    reader, writer = os.pipe()
+    os.write(writer, TEXT.encode())
+    os.close(writer)
+    first, second = (read(Path(f"/dev/fd/{reader}")).exchanges for _ in range(2))
+    os.close(reader)
+    assert [tuple(each) for each in first + second] == [("¿Qué año?", "El próximo")] * 2

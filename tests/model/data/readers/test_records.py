@@ -99,7 +99,7 @@ def test_unknown_keys_and_rival_lists_need_an_option(files):
     assert "1=fr, 2=es" in files.error("a.json", records)
     assert files.pairs("a.json", {"data": records}, question_column="es", answer_column="fr") == [("gato", "chat")]
     splits = {"train": RECORDS[:1], "test": RECORDS[1:]}
-    assert "--sheet" in files.error("a.json", splits)
+    assert files.remedy("a.json", splits) == "sheet"
     assert files.pairs("a.json", splits, sheet="test") == PAIRS[1:]
 
 
@@ -128,3 +128,56 @@ texts = st.text(max_size=20).filter(clean)
 def test_any_text_comes_back_cleaned_and_in_order(files, pairs):
     text = jsonl({"question": q, "answer": a} for q, a in pairs)
     assert files.pairs("a.jsonl", text) == [(clean(q), clean(a)) for q, a in pairs]
+
+
+@pytest.mark.parametrize(
+    "document",
+    [
+        dict(PAIRS),
+        {"name": "Dani", "respuestas": dict(PAIRS)},
+        {"saludos": dict(PAIRS[:1]), "dudas": dict(PAIRS[1:])},
+        {question: [answer, "otra"] for question, answer in PAIRS},
+        {question: {"respuesta": answer, "tema": "a"} for question, answer in PAIRS},
+        {"facil": RECORDS[:1], "dificil": RECORDS[1:]},
+        {"mates": {"nivel 1": RECORDS[:1], "nivel 2": []}, "lengua": {"nivel 1": RECORDS[1:]}},
+        [{"keywords": [question], "respuesta": answer} for question, answer in PAIRS],
+        {"keywords": {"a": ["uno"], "b": ["tres"]}, "respuestas": {"b": "cuatro", "a": "dos"}},
+    ],
+)
+def test_dictionaries_keywords_and_levels_become_pairs(files, document):
+    assert files.pairs("a.json", document) == PAIRS
+
+
+def test_each_keyword_is_a_question(files):
+    expected = [("hora", "Ya."), ("abre", "Ya.")]
+    assert files.pairs("a.json", [{"palabras_clave": ["hora", "abre"], "respuesta": "Ya."}]) == expected
+    assert files.pairs("a.csv", "Palabras clave;Respuesta\nhora, abre;Ya.") == expected
+
+
+def test_a_dictionary_of_ids_is_not_learnt(files):
+    document = {"claves": {"hora": "horas", "abre": "horas"}, "textos": {"horas": "A las nueve."}}
+    assert "linked by their keys" in files.error("a.json", document)
+
+
+def test_yaml_is_read_as_json_is_and_every_scalar_as_text(files):
+    text = "faq:\n- q: ¿Abrís?\n  a: No\n- {q: 007, a: &hora 8:30}\n- q: >\n    a qué\n    hora\n  a: *hora\n"
+    assert files.pairs("a.yaml", text) == [("¿Abrís?", "No"), ("007", "8:30"), ("a qué hora", "8:30")]
+    assert "Line 2 is not valid YAML" in files.error("a.yml", "a: b\nc: d: e\n")
+
+
+def test_chatterbots_speakers_take_turns(files):
+    text = "categories:\n- a\nconversations:\n- - uno\n  - dos\n  - tres\n  - cuatro\n- - ya\n  - sí\n"
+    assert [len(each.history) for each in files.read("a.yml", text).exchanges] == [0, 2, 0]
+    assert files.pairs("a.txt", text) == [*PAIRS, ("ya", "sí")]
+
+
+@pytest.mark.parametrize("text", ["nlu:\n- intent: a\n  examples: hola", "responses:\n  utter_a:\n  - text: Hola"])
+def test_a_rasa_file_is_named_as_such(files, text):
+    assert "Rasa" in files.error("a.yml", text)
+
+
+def test_yaml_bombs_are_refused(files):
+    laughs = "a0: &a0 ja\n" + "".join(f"a{n + 1}: &a{n + 1} [{f'*a{n},' * 9}]\n" for n in range(12))
+    assert "limit" in files.error("a.yml", laughs)
+    assert "not valid YAML" in files.error("a.yml", "&a [*a]")
+    assert "nested too deeply" in files.error("a.yml", "[" * 150 + "]" * 150)

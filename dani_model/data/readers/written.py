@@ -1,0 +1,194 @@
+"""Questions and answers as people write them in a text: labelled, numbered, under headings, or in Moodle's GIFT."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from dani_model.data.readers.collector import Collector
+from dani_model.data.readers.markup import without_tags
+from dani_model.data.readers.quiz import LETTERED, MARK
+from dani_model.data.readers.records import PAIR, QUIZ, Record
+from dani_model.data.remarks import Remark
+
+_NUMBER = r"\d{1,4}(?:\\?[.)]-?|[ºª:]|\s?[-–])"
+_LABEL = (  # Any bullet, bold or number, then a word with its mark, or else a short form.
+    r"(?:[-*>•#]++\s*)?[*_]{{0,2}}(?:\d+[.)]\s*)?"
+    r"(?:(?:{})\s?#?\d*[*_]{{0,2}}\s*+(?::|\.?[-–]\s|[.)=]\s|\.-|$)|{})[*_]{{0,2}}\s*"
+)
+_ASKS = re.compile(
+    _LABEL.format("pregunta|question|q|p|usuario|user|humano?|cliente|prompt|anverso|front", "(?!)"), re.I
+)
+_ANSWERS = re.compile(
+    _LABEL.format(
+        "(?:respuesta|opción)(?: correcta)?|(?:correct )?answer|correcta|solución|response|resp|rp?ta|ans|bot|chatbot"
+        "|asistente|assistant|dani|reverso|back",
+        r"[ar]\d*[*_]{0,2}\s?:|r\d*(?:/+[.:]?|\.-?|\s?=|\))",
+    ),
+    re.IGNORECASE,
+)
+_INLINE_ANSWER = re.compile(r"(?<=\S)\s+(?=[*_]{0,2}(?:Respuesta|Answer|R|A):)")
+_HEADING = re.compile(r"(#{1,6})\s+(.*)")
+_QUESTION = re.compile(r"(?![-—–«\"“]).{1,300}\?[*_\"»”\s#]{0,4}(?:</\w+>)*(?:\{#.*\}|\([^()]*\))?")
+_OPENERS = {  # In the order in which they are tried.
+    "label": _ASKS,
+    "heading": re.compile(r"#{1,6}\s+(?:\?\s*)?|(?:<details>\s*)?<summary>"),
+    "bold": re.compile(rf"(?:[-*]\s+|{_NUMBER}\s*)?(?=(\*\*|__)[^*_]+\?\1)"),
+    "number": re.compile(rf"{_NUMBER}(?!\d)\s*"),
+    "bare": re.compile(rf"(?:[-*•]\s+(?=¿))?(?={_QUESTION.pattern}$)"),
+}
+_NO_CONTENT = re.compile(r"[-=*_]{3,}|```\w*|>\s.*!#.*|</?details>|<!--.*-->")
+_AFTER_ANSWER = re.compile(
+    r"\*{2,3}(Filters|Prompts)|(explicación|explanation|categoría|category|dificultad|tema)\s?:", re.I
+)
+_GIFT = re.compile(r"(?<!\\)\{\s*((?:[=~#]|(?:T|F|TRUE|FALSE)\b)(?:[^\\{}]|\\.)*+)\}", re.DOTALL)
+_GIFT_ASIDE = re.compile(r"^\s*(?://|\$CATEGORY:).*|::.*?::|\[(?:html|moodle|plain|markdown)\]", re.MULTILINE)
+_GIFT_OPTION = re.compile(
+    r"([=~]|^#(?!\s*=))\s*(?:%(-?[\d.]+)%)?((?:[^\\=~#]|\\.)*+)(?:#(?:[^\\=~]|\\.)*+)?", re.DOTALL
+)
+
+
+@dataclass
+class _Entry:
+    place: int
+    question: str
+    body: list[str] = field(default_factory=list)
+
+
+def written(text: str, out: Collector, suffix: str, promised: bool) -> Iterator[Record] | None:
+    """None unless most of the text is questions of one style, each with its answer."""
+    sample = [line.strip() for line in text[:100_000].split("\n")]
+    for style in _OPENERS:
+        entries, outside = _entries(sample, style)
+        if _is_convincing(entries, len(outside), style, promised):
+            entries, outside = _entries([line.strip() for line in text.split("\n")], style)
+            for place in outside:
+                out.skip(place, Remark.OUTSIDE)
+            markdown = suffix in (".md", ".qna") or (style in ("heading", "bold") and suffix != ".docx")
+            return (_record(entry, markdown) for entry in entries)
+    return None
+
+
+def _entries(lines: list[str], style: str) -> tuple[list[_Entry], list[int]]:
+    """Each question with the lines under it, and the numbers of the lines under none."""
+    entries: list[_Entry] = []
+    outside, current, level, fenced, step = [], None, 0, False, 0
+    if style == "heading":
+        levels = [len(found[1]) for line in lines if (found := _HEADING.match(line)) and "?" in line]
+        level = max(set(levels), key=levels.count, default=0)
+    for place, line in enumerate(lines, 1):
+        fenced ^= line.count("```") == 1
+        if not line or (_NO_CONTENT.fullmatch(line) and not line.startswith("```")):
+            continue
+        opener, heading = (None, None) if fenced else (_OPENERS[style].match(line), _HEADING.match(line))
+        if opener and heading and style == "heading" and "?" not in line and len(heading[1]) != level:
+            opener = None
+        if opener and style == "number" and current and "?" not in line:  # Steps in an answer are numbered too.
+            number = int(re.split(r"\D", line)[0])
+            step, opener = (number, None) if number in (1, step + 1) else (0, opener)
+        if opener and style == "bare" and (_ANSWERS.match(line) or (current and not current.body)):
+            opener = None
+        if opener:
+            question, *rest = _INLINE_ANSWER.split(line[opener.end() :], maxsplit=1)
+            if style in ("bold", "number") and not rest and not _QUESTION.fullmatch(question):
+                question, *rest = re.split(r"(?:(?<=\?)|(?<=\?\*\*))\s+", question, maxsplit=1)
+            entries.append(current := _Entry(place, question, rest))
+            step = 0
+        elif current and not (heading and (style != "heading" or len(heading[1]) < level)):
+            current.body.append(line)
+        else:
+            current = None
+            outside.append(place)
+    return entries, outside
+
+
+def _is_convincing(entries: list[_Entry], outside: int, style: str, promised: bool) -> bool:
+    labelled = sum(any(map(_ANSWERS.match, each.body)) for each in entries)
+    asking = sum(bool(each.body) and ("?" in each.question or any(map(_ANSWERS.match, each.body))) for each in entries)
+    asking += sum(bool(each.body) and each.body[-1].startswith("```") and "?" not in each.question for each in entries)
+    lines = sum(len(each.body) + 1 for each in entries)
+    if not asking or 2 * asking < len(entries) or promised:
+        return promised and any(each.body for each in entries)
+    if 2 * labelled > len(entries) or style == "label":
+        return outside <= 3 * lines and lines < 40 * len(entries)
+    if style == "bare" and 2 * sum(each.body[-1].endswith("?") for each in entries if each.body) > len(entries):
+        return False  # A list of questions.
+    longest = 4 if style == "bare" else 40  # A story has questions too, but further apart.
+    return (
+        asking > 1 and outside <= (2 + lines / 10 if style == "bare" else 2 * lines) and lines <= longest * len(entries)
+    )
+
+
+def _record(entry: _Entry, markdown: bool) -> Record:
+    questions, body = [re.sub(rf"^{_NUMBER}\s+", "", entry.question)], entry.body
+    body = body[: next((at for at, line in enumerate(body) if at and _AFTER_ANSWER.match(line)), None)]
+    fence = next((at for at, line in enumerate(body) if line.startswith("```")), None)
+    if fence is not None and all(line.startswith(("- ", "*", ">")) for line in body[:fence]):  # A .qna file.
+        phrasings = entry.body[: next((at for at, line in enumerate(entry.body) if line[0] != "-"), 0)]
+        questions, body = [*questions, *(line[2:] for line in phrasings)], body[fence + 1 :]
+        body = body[: next((at for at, line in enumerate(body) if line.startswith("```")), None)]
+    label = next((at for at in reversed(range(len(body))) if _ANSWERS.match(body[at])), None)
+    before, reply = (body, []) if label is None else (body[:label], body[label:])
+    lettered = [at for at, line in enumerate(before) if LETTERED.match(MARK.sub("", line).lstrip("- "))]
+    reply = [_ANSWERS.sub("", line, count=1) if _ANSWERS.match(line) else line for line in reply]
+    options = (
+        [before[at].lstrip("- ") for at in lettered] if len(lettered) > 1 else [line.lstrip("- ") for line in before]
+    )
+    keyed = len(lettered) > 1 or (len(before) > 1 and len("".join(reply).strip(".)* ")) == 1)
+    if (reply and keyed) or (len(options) > 1 and any(map(MARK.search, options))) or (len(lettered) == len(body) > 2):
+        question = " ".join([questions[0], *before[: lettered[0] if lettered else 0]])
+        return Record(entry.place, [_plain(question, markdown), "".join(reply[:1]).strip(".* "), options], QUIZ)
+    if reply:  # What stands before the label is more of the question, or an earlier answer.
+        first = next(at for at, line in enumerate(body) if _ANSWERS.match(line))
+        questions[0] = " ".join([questions[0], *body[:first]])
+        body = [line[found.end() :] if (found := _ANSWERS.match(line)) else line for line in body[first:]]
+    elif not questions[0] and body:
+        questions[0], *body = body
+    return Record(
+        entry.place, [[_plain(each, markdown) for each in questions], _plain("\n".join(body), markdown)], PAIR
+    )
+
+
+def _plain(text: str, markdown: bool) -> str:
+    if text.count("**") == 1:  # Its partner was part of the label.
+        text = text.replace("**", "")
+    if not markdown or len(text) > 100_000 or not re.search(r"[*_`\[<>#\\]", text):
+        return text
+    from markdown_it import MarkdownIt
+
+    parts = [
+        part for block in MarkdownIt().parse(text.replace("</summary>", "")) for part in (block.children or [block])
+    ]
+    return "".join(
+        f"`{part.content}`" if part.type == "code_inline" and "<" in part.content
+        else "" if part.type == "image" else part.content or " " * (part.block or part.type.endswith("break"))
+        for part in parts
+    )  # fmt: skip
+
+
+def is_gift(text: str) -> bool:
+    blocks = [block for block in re.split(r"\n\s*\n", _GIFT_ASIDE.sub("", text[:20_000])) if block.strip()]
+    return 2 * sum(bool(_GIFT.search(block)) for block in blocks) > len(blocks)
+
+
+def gift(text: str, out: Collector) -> Iterator[Record]:
+    place = 1
+    for block in re.split(r"(?<=\n)(?=[ \t]*\n)|(?<=\}\n)(?=::|¿)", text):
+        start, place = place + block.startswith("\n"), place + block.count("\n")
+        before, *rest = _GIFT.split(_GIFT_ASIDE.sub("", block), maxsplit=1)
+        options = _GIFT_OPTION.findall(rest[0].partition("####")[0]) if rest else []
+        right = [(mark, text) for mark, share, text in options if (float(share) > 0 if share else mark != "~")]
+        question = _unescaped(f"{before.rstrip()} ____ {rest[1].lstrip()}" if rest and rest[1].strip() else before)
+        if rest and rest[0][0] == "#":  # A number, then its tolerance.
+            right = [(mark, text.partition(":")[0]) for mark, text in right]
+        if len(right) > 1 and all("->" in text for _, text in right):
+            for item, _, match in (text.partition("->") for _, text in right if text.strip()[:2] != "->"):
+                yield Record(start, [f"{question} {_unescaped(item)}", _unescaped(match)], PAIR)
+        elif right:  # Several with ~ are all needed, and several with = are each enough.
+            texts = [_unescaped(text) for _, text in right]
+            yield Record(start, [question, ", ".join(texts) if right[0][0] == "~" else texts], PAIR)
+        elif question:
+            out.skip(start, Remark.NO_WORDS)
+
+
+def _unescaped(text: str) -> str:
+    return without_tags(re.sub(r"\\([~=#{}:\\])", r"\1", text.replace("\\n", " "))).strip()
