@@ -19,6 +19,7 @@ from dani_model.tokenizers.protocol import Tokenizer
 # ranges are spelt out, as \w differs between regex engines. The limit on length keeps merging quick on any text.
 _LETTERS = "A-Za-z\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u1fff"
 WORD = f" ?[{_LETTERS}]{{1,32}}| ?[^{_LETTERS}0-9 \n]{{1,32}}|[0-9 \n]"
+LONGEST_TOKEN = 1 + 32 * 4  # bytes
 FITTED_WORDS = 40_000  # the commonest; the rest of a large text would hardly change the counts
 
 _words = re.compile(WORD).findall
@@ -47,7 +48,13 @@ class BytePairs(Tokenizer):
 
     @classmethod
     def restore(cls, state: Sequence[str]) -> Self:
-        if tuple(state[: len(BYTES)]) != BYTES or len(set(state)) < len(state) or set("".join(state)) != set(BYTES):
+        ranks = {token: rank for rank, token in enumerate(state)}
+
+        def is_a_merge(token: str) -> bool:
+            halves = ((token[:cut], token[cut:]) for cut in range(1, min(len(token), LONGEST_TOKEN)))
+            return any(all(ranks.get(half, math.inf) < ranks[token] for half in pair) for pair in halves)
+
+        if tuple(state[: len(BYTES)]) != BYTES or len(ranks) < len(state) or not all(map(is_a_merge, state[256:])):
             raise ValueError("not a table of byte pairs")
         return cls(state)
 

@@ -9,13 +9,12 @@ from dani_model.data.corpus import Corpus
 from dani_model.data.examples import Document, Exchange
 from dani_model.data.sequences import Batch
 from dani_model.inference.generation import greedy_replies
-from dani_model.networks.layers import dense
-from dani_model.networks.loss import loss_and_gradients
 from dani_model.networks.transformer import PLACES, Transformer
 from dani_model.settings import Settings
 from dani_model.tokenizers.words import Words
 from dani_model.training.run import new_run
 from dani_model.training.trainer import Trainer, finish
+from tests.gradients import assert_gradients_match_finite_differences
 from tests.ids import encode, tokenize, vocabulary_of
 
 EXCHANGES = (
@@ -53,27 +52,12 @@ def logits(net, question, answer="Huye el gato."):
         (network(), True),
         (network(width=6, layers=1), False),
         (network(width=2), False),
-        (silencing(network(layers=3), "L1.H2", "L2.FF"), False),
+        (silencing(network(layers=3), "L1.H2", "L2.FF", "gist.pairs", "embedding"), False),
     ],
     ids=["plain", "dropout", "odd head size", "heads of one number", "silenced"],
 )
 def test_every_gradient_matches_finite_differences(net, dropout):
-    def measure():
-        rng = np.random.default_rng(1) if dropout else None
-        return loss_and_gradients(net, BATCH, np.ones(len(BATCH.targets.ids)), rng)
-
-    gradients, rng = measure()[1], np.random.default_rng(2)
-    assert gradients.keys() == net.weights.keys()
-    for name, weight in net.weights.items():
-        for _ in range(3):  # a random direction moves every number of the weight at once
-            direction = rng.normal(0, 1e-7, weight.shape)
-            weight += direction
-            above = measure()[0]
-            weight -= 2 * direction
-            below = measure()[0]
-            weight += direction
-            expected = np.sum(dense(gradients[name], weight) * direction)
-            assert (above - below) / 2 == pytest.approx(expected, rel=1e-4, abs=1e-14), name
+    assert_gradients_match_finite_differences(net, BATCH, dropout)
 
 
 words = st.lists(st.sampled_from(["el", "gato", "perro", "hola", "gatito", "zzz"]), max_size=4)
@@ -121,7 +105,7 @@ def test_attention_alone_tells_two_orders_of_the_same_words_apart():
     assert not np.allclose(logits(net, "gato persigue perro"), logits(net, "perro persigue gato"))
 
 
-@pytest.mark.parametrize("silenced", [(), ("L1.H1",), ("L2.H2", "L1.FF"), ("embedding",)])
+@pytest.mark.parametrize("silenced", [(), ("L1.H1",), ("L2.H2", "L1.FF"), ("embedding",), ("gist.letters",)])
 def test_the_shares_add_up_to_the_logits_and_a_silenced_unit_has_none(silenced):
     net = silencing(network(), *silenced)
     forward = net.forward(BATCH)
@@ -141,6 +125,17 @@ def test_attention_is_shared_out_over_the_question_and_the_reply_so_far():
     assert sources == [("question", 0), ("question", 1), ("question", 2), ("start", 0), ("reply", 2), ("reply", 1)]
     assert trace.attention.shape == (2, 2, 6)
     np.testing.assert_allclose(trace.attention.sum(axis=-1), 1)
+
+
+def test_the_pieces_and_the_gist_are_inputs_of_their_own():
+    net = network()
+    trace = net.forward(BATCH).trace(int(BATCH.targets.starts[5]))  # un gatito zzz
+    *words, gist = trace.spelling
+    assert [(each.origin, each.place) for each in trace.spelling] == [*(("pieces", n) for n in range(3)), ("gist", 0)]
+    assert words[1].values.any() and "gat" in [piece.letters for piece in trace.pieces if piece.place == 1]
+    np.testing.assert_allclose(sum(piece.values for piece in trace.pieces), gist.values)
+    assert trace.effect(gist.values, 1) == pytest.approx(trace.contributions(1)[1:3].sum())
+    np.testing.assert_allclose(trace.writes[0], trace.features[-1].values * trace.scale)
 
 
 def test_a_larger_vocabulary_leaves_the_old_scores_as_they_were():
