@@ -14,7 +14,7 @@ def gpt_defaults(choices: Choices, shape: Shape) -> Choices:
     optimizer = choices.get("optimizer", "muon")
     return {
         "layers": 3,
-        "context": min(1024, max(128, shape.longest_sequence * 4 // 3 + 4)) if not shape.generated else 128,
+        "context": min(1024, max(128, shape.longest_sequence * 4 // 3 + 4)),
         "batch": batch,
         "shards": 2 if batch * tokens >= 400 * shape.sequences else 1,
         "epochs": max(1, min(round(MOST_TOKENS / tokens), max(30, 600 // steps_per_epoch))),

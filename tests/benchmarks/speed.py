@@ -32,6 +32,7 @@ from tests.benchmarks.torch_networks import PEERS
 from tests.ids import encode
 
 FLAGS = ("-O2", "-O3 -march=native -ffast-math")
+ATTENDING = ("attention", "query", "key", "value")
 ARTICLE_VOCABULARY = 868
 ROUNDS, ROUND_SECONDS = 5, 0.6  # the contestants take turns, so that a slow spell of the machine falls on them all
 
@@ -57,10 +58,10 @@ def operations_per_token(snapshot):
     """In the weight matrices, forward and back: 6 for each weight and each token that passes through it."""
     examples, last = snapshot.examples, f"layer{snapshot.settings.layers}"
     all_tokens = 1 + len(examples.questions.ids) / len(examples.targets.ids)
-    total = 0
+    total = 0 if "output" in snapshot.network.weights else 6 * snapshot.network.weights["embedding"].size
     for name, weight in snapshot.network.weights.items():
         if weight.ndim == 2 and name not in ("embedding", "position", "pieces"):
-            reads_question = name.endswith("attention") or (name.startswith("layer") and not name.startswith(last))
+            reads_question = name.endswith(ATTENDING) or (name.startswith("layer") and not name.startswith(last))
             total += 6 * weight.size * (all_tokens if reads_question else 1)
     return total
 
@@ -68,25 +69,25 @@ def operations_per_token(snapshot):
 def dani_rate(learner):
     def step():
         before = learner.tokens
-        learner.learn()
+        learner.learn(learner.step + 5, lambda loss: None)
         return learner.tokens - before
 
-    with one_thread():
-        return per_second(step)
+    return per_second(step)
 
 
 def torch_rate(snapshot, threads):
     """A function that measures it."""
     peer, rng = PEERS[snapshot.settings.model](snapshot.network), np.random.default_rng(0)
-    optimizer, examples = peer.optimizer(), snapshot.examples
-    batches = [peer.prepare(examples.take(rows)) for rows in epoch_batches(examples, snapshot.settings, rng)]
+    optimizers, examples = peer.optimizers(), snapshot.examples
+    batches = [peer.prepare(examples.take(rows)) for rows in epoch_batches(examples, snapshot.network, rng)[:200]]
 
     def step():
         torch.set_num_threads(threads)
         batches.append(batch := batches.pop(0))
-        optimizer.zero_grad()
         peer.loss(batch, training=True)[0].backward()
-        optimizer.step()
+        for optimizer in optimizers:
+            optimizer.step()
+            optimizer.zero_grad()
         return len(batch[0])
 
     return lambda: per_second(step)
@@ -114,12 +115,12 @@ def race(label, corpus, model, peak, others):
     rounds = [{name: measure() for name, measure in contestants.items()} for _ in range(ROUNDS)]
     rates = {name: median(each[name] for each in rounds) for name in contestants}
     ours, best = rates["Dani"], max(threads, key=rates.get)
-    sizes = f"{len(snapshot.vocabulary.outputs)} outputs, batch {snapshot.settings.batch}"
+    sizes = f"{len(snapshot.vocabulary.outputs)} outputs, batch {snapshot.settings.batch}, {snapshot.settings.shards} shard(s)"
     show(f"**{label}**, {sizes}", f"{ours:,.0f} tokens/s")
     torch_names = {f"PyTorch on {count} thread(s)" + " (its best)" * (count == best): count for count in threads}
     for name, key in {**{name: name for name in others}, **torch_names}.items():
         show(name, f"{rates[key]:,.0f} tokens/s; Dani is {ours / rates[key]:.2f}x")
-    show("Share of the matrix-multiply rate", f"{ours * operations_per_token(snapshot) / peak:.0%}")
+    show("Share of one thread's matrix-multiply rate", f"{ours * operations_per_token(snapshot) / peak:.0%}")
     difference = difference_from_torch(snapshot)
     show("Logits and gradients differ from PyTorch's by", f"{difference:.1e}")
     assert difference < 1e-3
@@ -163,7 +164,7 @@ def time_to_accuracy(folder, program, scratch):
 
 
 def reply_milliseconds(snapshot):
-    given = [snapshot.vocabulary.output_text(1)] * 20
+    given = [snapshot.vocabulary.tokens[snapshot.vocabulary.outputs[-1]]] * 20
     return 1000 / per_second(lambda: bool(generate(snapshot, "¿Qué sonido hace el gato?", given=given, more=0)))
 
 
@@ -186,8 +187,10 @@ def main():
         race("Classic, the baseline's data", article_corpus(train, False), "classic", peak, baselines)
         snapshot = race("Classic, made to score every token", article_corpus(train, True), "classic", peak, baselines)
         assert len(snapshot.vocabulary.outputs) == ARTICLE_VOCABULARY
-        snapshot = race("Transformer, bundled corpus", Source().read(), "transformer", peak, {})
-        show("A reply of 20 tokens", f"{reply_milliseconds(snapshot):.1f} ms")
+        race("Classic, bundled corpus", Source().read(), "classic", peak, {})
+        for label, model in ("Transformer, bundled corpus", "transformer"), ("GPT, bundled conversations", "gpt"):
+            snapshot = race(label, Source().read(), model, peak, {})
+            show("A reply of 20 tokens", f"{reply_milliseconds(snapshot):.1f} ms")
         time_to_accuracy(shared / "datasets" / "chitchat-es", programs["-O2"], Path(folder))
 
 

@@ -1,30 +1,44 @@
-"""Both networks in eager PyTorch, written the usual way (padded batches, autograd), from the same weights.
+"""The three networks in eager PyTorch, written the usual way (padded batches, autograd), from the same weights.
 
 Each `prepare` turns a batch into tensors. The benchmark does that beforehand, outside PyTorch's time.
 """
 
 import numpy as np
 import torch
-from dani_model.networks.transformer.attention import turns
-from dani_model.networks.transformer.embedding import GIST_SIZE, PIECE_GAIN, PLACES, reply_position
-from dani_model.networks.transformer.spelling import pieces, preceding
-from dani_model.networks.transformer.stack import weight_name
 from torch.nn import functional
 
-from dani_model.networks.classic import EMPTY, windows_before
+from dani_model.networks.layers import rope_turns
+from dani_model.networks.spelling import PIECE_GAIN, pieces, preceding
+from dani_model.networks.transformer import GIST_SIZE, PLACES
+from dani_model.networks.window import EMPTY, windows_before
 from dani_model.tokenizers.vocabulary import UNKNOWN
 
 
 class Peer:
     def __init__(self, network):
         self.settings, self.vocabulary = network.settings, network.vocabulary
+        self.network = network
         self.weights = {name: torch.tensor(weight, requires_grad=True) for name, weight in network.weights.items()}
 
-    def optimizer(self):
-        settings, weights = self.settings, self.weights.values()
-        if settings.optimizer == "sgd":
-            return torch.optim.SGD(weights, settings.rate)
-        return torch.optim.AdamW(weights, settings.rate, (0.9, 0.99), weight_decay=settings.weight_decay, fused=True)
+    def optimizers(self):
+        rate, decay, weights = self.settings.rate, self.settings.weight_decay, self.weights
+        if self.settings.optimizer == "sgd":
+            return [torch.optim.SGD(weights.values(), rate)]
+        if self.settings.optimizer == "adamw":
+            return [torch.optim.AdamW(weights.values(), rate, (0.9, 0.99), weight_decay=decay, fused=True)]
+        matrices = [name for name in weights if name.startswith("layer") and weights[name].ndim == 2]
+        rest = [weight for name, weight in weights.items() if name not in matrices]
+        return [
+            torch.optim.Muon([weights[name] for name in matrices], rate, decay),
+            torch.optim.AdamW(rest, rate / 2, (0.9, 0.99), weight_decay=decay, fused=True),
+        ]
+
+    def logits(self, hidden):
+        return torch.addmm(self.weights["output_bias"], hidden, self.weights["output"])
+
+    def rotation(self, length):
+        sizes = self.network.config
+        return rope_turns(np.arange(length), 1, sizes.head_size, sizes.rope_theta, np.dtype(np.float32))
 
     def prepare(self, batch):
         return [torch.as_tensor(array) for array in (self.vocabulary.columns[batch.targets.ids], *self.arrays(batch))]
@@ -32,7 +46,7 @@ class Peer:
     def loss(self, prepared, training):
         """The mean loss, and the logits."""
         targets, *inputs = prepared
-        logits = torch.addmm(self.weights["output_bias"], self.hidden(training, *inputs), self.weights["output"])
+        logits = self.logits(self.hidden(training, *inputs))
         return functional.cross_entropy(logits, targets), logits
 
 
@@ -69,13 +83,12 @@ class TorchTransformer(Peer):
         said = replies.owners() * length + questions.lengths[replies.owners()] + replies.places()
         ids, positions = np.zeros((2, len(batch) * length), np.intp)
         ids[asked], ids[said] = questions.ids, preceding(replies)
-        positions[asked], positions[said] = questions.places() % PLACES, reply_position(replies.places())
+        positions[asked], positions[said] = questions.places() % PLACES, PLACES + replies.places() % PLACES
         places = np.arange(length)
         visible = (places <= places[:, None]) | (places < questions.lengths[:, None, None, None])
-        rotation = turns(places, settings.heads, settings.width // settings.heads, np.dtype(np.float32))[:, :1]
         found = pieces(batch, self.vocabulary, settings)
         shares = found.shares.astype(np.float32)
-        return ids, positions, asked, said, visible, rotation, found.rows, asked[found.words], shares
+        return ids, positions, asked, said, visible, self.rotation(length), found.rows, asked[found.words], shares
 
     def hidden(self, training, ids, positions, asked, said, visible, rotation, rows, slots, shares):
         weights, settings = self.weights, self.settings
@@ -95,7 +108,7 @@ class TorchTransformer(Peer):
 
         for layer in range(settings.layers):
             attention, merge, expand, expand_bias, contract = (
-                weights[weight_name(layer, part)]
+                weights[f"layer{layer + 1}_{part}"]
                 for part in ("attention", "merge", "expand", "expand_bias", "contract")
             )
             q, k, v = (normalised(x) @ attention).view(count, length, 3, settings.heads, -1).unbind(2)
@@ -108,6 +121,41 @@ class TorchTransformer(Peer):
         return normalised(x)
 
 
+class TorchGPT(Peer):
+    def arrays(self, batch):
+        sequences, predicting = batch.sequences()
+        length = int(sequences.lengths.max())
+        slots = sequences.owners() * length + sequences.places()
+        ids = np.zeros(len(sequences) * length, np.intp)
+        ids[slots] = sequences.ids
+        return ids.reshape(-1, length), slots[predicting], self.rotation(length)
+
+    def hidden(self, training, ids, predicting, rotation):
+        config = self.network.config
+        x = functional.embedding(ids, self.weights["embedding"]).flatten(0, 1)
+        for layer in range(config.layers):
+            w = {name.removeprefix(f"layer{layer + 1}_"): weight for name, weight in self.weights.items()}
+            normal = self.norm(x, w["attention_norm"])
+            q, k, v = ((normal @ w[name]).view(*ids.shape, config.heads, -1) for name in ("query", "key", "value"))
+            q, k = rotated(self.norm(q, w["query_norm"]), rotation), rotated(self.norm(k, w["key_norm"]), rotation)
+            mixed = functional.scaled_dot_product_attention(
+                *(each.transpose(1, 2) for each in (q, k, v)), is_causal=True
+            )
+            mixed = mixed.transpose(1, 2).reshape(-1, config.width)
+            if layer == config.layers - 1:
+                x, mixed = x.index_select(0, predicting), mixed.index_select(0, predicting)
+            x = torch.addmm(x, mixed, w["merge"])
+            normal = self.norm(x, w["feed_forward_norm"])
+            x = torch.addmm(x, functional.silu(normal @ w["gate"]) * (normal @ w["expand"]), w["contract"])
+        return self.norm(x, self.weights["output_norm"])
+
+    def norm(self, x, gain):
+        return functional.rms_norm(x, gain.shape, gain, self.network.config.norm_epsilon)
+
+    def logits(self, hidden):
+        return functional.linear(hidden, self.weights["embedding"])
+
+
 def normalised(x):
     return functional.rms_norm(x, x.shape[-1:], eps=1e-5)
 
@@ -116,4 +164,4 @@ def rotated(x, rotation):
     return torch.view_as_real(torch.view_as_complex(x.unflatten(-1, (-1, 2))) * rotation).flatten(-2)
 
 
-PEERS = {"classic": TorchClassic, "transformer": TorchTransformer}
+PEERS = {"classic": TorchClassic, "transformer": TorchTransformer, "gpt": TorchGPT}
