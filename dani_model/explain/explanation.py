@@ -54,7 +54,7 @@ class Explanation:
             "surprise": prediction.surprise,
             "logit": prediction.logit,
             "bias": prediction.bias,
-            "features": [value for feature in trace.features for value in feature.values.tolist()],
+            "features": [value for feature in trace.inputs for value in feature.values.tolist()],
             "feature_labels": [
                 {
                     "origin": each.origin,
@@ -62,12 +62,13 @@ class Explanation:
                     "text": prediction.feature_text(each),
                     "size": each.values.size,
                 }
-                for each in trace.features
+                for each in trace.inputs
             ],
             "units": [
                 {"name": name, "activation": float(activation), "contribution": float(contribution)}
                 for name, activation, contribution in units
             ],
+            "pieces": [{"text": text, "contribution": value} for text, value in prediction.piece_contributions()],
             "attention": None if trace.attention is None else trace.attention.tolist(),
             "candidates": [
                 {"text": each.text, "logit": each.logit, "probability": each.probability}

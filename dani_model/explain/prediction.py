@@ -1,6 +1,7 @@
 """One token of a reply, laid open: what went in, what each unit added, and the softmax that came out."""
 
 import math
+from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -82,9 +83,17 @@ class Prediction:
 
     def feature_text(self, feature: Feature) -> str:
         """The word that a feature came from, if it came from just one."""
-        if feature.origin == "question":
+        if feature.origin in ("question", "pieces"):
             return self.reply.prompt.tokens[feature.place].text
         return self.reply.tokens[self.index - feature.place].text if feature.origin == "reply" else ""
+
+    def piece_contributions(self) -> list[tuple[str, float]]:
+        """What each letter run and word pair of the question adds to the logit through the gist, largest first."""
+        words, totals = [each.text for each in self.reply.prompt.tokens], defaultdict[str, float](float)
+        for piece in self.trace.pieces:
+            name = piece.letters or " + ".join(["<", *words][piece.place : piece.place + 2])
+            totals[name] += float(self.trace.effect(piece.values, self.column))
+        return sorted(totals.items(), key=lambda each: -abs(each[1]))
 
     def candidates(self, count: int, sampling: Sampling | None = None, also: int | None = None) -> list[Candidate]:
         """The most probable tokens. The one explained is always among them, and so is the one in column `also`."""

@@ -57,6 +57,7 @@ class Answer:
             "familiar": self.familiar,
             "nearest": [question_of(each) for each in self.familiarity.nearest],
             "unknown_words": self.reply.unknown_words,
+            "spelt_words": self.reply.spelt_words,
             "cut": self.reply.cut,
             "tokens": [{"text": each.text, "probability": each.probability, "end": each.end} for each in tokens],
         }

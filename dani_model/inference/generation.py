@@ -73,6 +73,11 @@ class Reply:
         return list(dict.fromkeys(each.text for each in read if not each.known))
 
     @property
+    def spelt_words(self) -> list[str]:
+        """Those of the unknown words that the network read by their letters."""
+        return list(dict.fromkeys(each.text for each in self.words if each.spelt))
+
+    @property
     def model(self) -> LanguageModel | None:
         """The weights that wrote it, with no unit silenced; None once nothing keeps them."""
         return self._model()

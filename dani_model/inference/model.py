@@ -72,7 +72,10 @@ class LanguageModel:
         if self.continues:
             opening = (PromptToken(token, token, True, Role.TEXT, control=True) for token in self.template.opening)
             return Prompt(tuple(opening), dropped=len(history))
-        return self.template.prompt(self.vocabulary, history, question, self.settings.context)
+        prompt = self.template.prompt(self.vocabulary, history, question, self.settings.context)
+        spells = self.network.reads_spelling
+        tokens = (each if each.known else each._replace(spelt=spells(each.token)) for each in prompt.tokens)
+        return prompt._replace(tokens=tuple(tokens))
 
     def silencing(self, units: frozenset[int]) -> Self:
         """A view of the same weights with those units held at zero."""

@@ -116,6 +116,10 @@ class Network(ABC):
         """The units that are attention heads, layer by layer, in the order of `Trace.attention`."""
         return ()
 
+    def reads_spelling(self, word: str) -> bool:
+        """Whether it makes something of this word's letters, although the word is not in its vocabulary."""
+        return False
+
     def word_vectors(self) -> Floats:
         """(len(vocabulary), C) the vector that stands for each token."""
         return self.weights["embedding"]

@@ -90,6 +90,11 @@ class Trace:
     spelling: tuple[Feature, ...] = ()  # inputs that are no token: each question word's pieces, then the gist
     pieces: tuple[Piece, ...] = ()  # they add up to the gist
 
+    @property
+    def inputs(self) -> tuple[Feature, ...]:
+        """Every vector that goes in."""
+        return self.features + self.spelling
+
     def contributions(self, column: int) -> Floats:
         """(U,) what each unit adds to one token's logit."""
         return self.writes @ self.output[:, column]

@@ -25,7 +25,7 @@ from dani_model.networks.layers import (
 )
 from dani_model.networks.packing import Packing
 from dani_model.networks.presets import transformer_defaults
-from dani_model.networks.spelling import PIECE_GAIN, pieces, preceding, spellings, with_distractors
+from dani_model.networks.spelling import PIECE_GAIN, ngrams, pieces, preceding, spellings, with_distractors
 from dani_model.networks.stack import Embedded, Sizes, Stack, layer_shapes
 from dani_model.networks.trace import Feature, Inputs, Piece, tokens_read
 from dani_model.settings import Settings
@@ -185,9 +185,13 @@ class Transformer(Stack):
         logits, output_backward = top.linear("output", hidden)
         return logits, hidden, lambda d_logits: norm_backward(output_backward(d_logits))
 
+    def reads_spelling(self, word: str) -> bool:
+        longest = self.settings.ngram
+        return not spellings(self.vocabulary, longest).numbers.keys().isdisjoint(ngrams(word, longest))
+
     def word_vectors(self) -> Floats:
         """Each token's own vector, plus its n-grams as they would add up in a question of that one word."""
         spelt = spellings(self.vocabulary, self.settings.ngram).of_ids
         scales = PIECE_GAIN / np.sqrt(spelt.lengths.repeat(spelt.lengths), dtype=np.float32)
-        ngrams = self.weights["pieces"][self.settings.pairs + spelt.ids] * scales[:, None]
-        return self.weights["embedding"] + add_rows(spelt.owners(), ngrams, len(spelt))
+        runs = self.weights["pieces"][self.settings.pairs + spelt.ids] * scales[:, None]
+        return self.weights["embedding"] + add_rows(spelt.owners(), runs, len(spelt))

@@ -16,6 +16,7 @@ class PromptToken(NamedTuple):
     role: Role = Role.USER
     turn: int = 0  # its place in the history; one past the last for the question
     control: bool = False  # the template put it there
+    spelt: bool = False  # it is unknown as a word, but the network reads its letters
 
 
 class Prompt(NamedTuple):

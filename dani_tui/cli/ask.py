@@ -11,7 +11,7 @@ from dani_model.data.examples import exchanges_in
 from dani_tui.cli import options
 from dani_tui.cli.output import print_json, remark
 from dani_tui.strings import t
-from dani_tui.strings.names import shorten
+from dani_tui.strings.names import new_words, shorten
 
 if TYPE_CHECKING:
     from dani_model.inference.chat import Answer
@@ -46,7 +46,7 @@ def _caveats(answer: "Answer") -> None:
     reply, nearest = answer.reply, [shorten(each.question, 60) for each in exchanges_in(answer.familiarity.nearest)]
     parts = [t("From the catalog, not the network.")] * (answer.catalog is not None)
     parts += [t("Too long: {count:,} tokens were left unread.", count=reply.cut)] * bool(reply.cut)
-    parts += [t("Unknown: {words}.", words=shorten(", ".join(reply.unknown_words), 60))] * bool(reply.unknown_words)
+    parts += new_words(reply.unknown_words, reply.spelt_words)
     if not answer.familiar:
         parts += [t("This is a guess.")] + [t("The nearest it knows: ") + " · ".join(nearest)] * bool(nearest)
     if parts:

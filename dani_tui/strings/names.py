@@ -74,3 +74,10 @@ def duration(seconds: float) -> str:
     if seconds < 90:
         return number(max(seconds, 0.1), ".1f" if seconds < 0.95 else ".0f") + " s"
     return f"{seconds / 60:.0f} min" if seconds < 5400 else number(seconds / 3600, ".1f") + " h"
+
+
+def new_words(unknown: list[str], spelt: list[str]) -> list[str]:
+    """A sentence for the unknown words that a network read by their letters, and one for those that it could not."""
+    unread = [word for word in unknown if word not in spelt]
+    by_spelling = [t("New, read by spelling: {words}.", words=shorten(", ".join(spelt), 60))] * bool(spelt)
+    return by_spelling + [t("Unknown: {words}.", words=shorten(", ".join(unread), 60))] * bool(unread)

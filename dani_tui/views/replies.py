@@ -9,7 +9,7 @@ from dani_tui.drawing.ink import ink
 from dani_tui.drawing.layout import line, pick
 from dani_tui.session.chat import ReplyEntry
 from dani_tui.strings import percent, t
-from dani_tui.strings.names import ending, epoch_name, name, shorten
+from dani_tui.strings.names import ending, epoch_name, name, new_words, shorten
 from dani_tui.views.bars import sampling_name
 
 END_MARK = "∎"
@@ -58,8 +58,7 @@ def turn_label(turn: ReplyEntry) -> list[str]:
 def caveats(reply: Reply) -> list[str]:
     """What the network could not take in."""
     cut = [t("Too long: {count:,} tokens were left unread.", count=reply.cut)] if reply.cut else []
-    unknown = shorten(", ".join(reply.unknown_words), 60)
-    return cut + ([t("Unknown: {words}.", words=unknown)] if unknown else [])
+    return cut + new_words(reply.unknown_words, reply.spelt_words)
 
 
 def context_phrase(prediction: Prediction, most: int) -> str:

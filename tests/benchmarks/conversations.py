@@ -49,10 +49,11 @@ def passes(reply, case):
 def skills(model):
     figures = {skill: right(model, rows) for skill, rows in cases("test", CASES).items()}
     blind = list(map(json.loads, BLIND.read_text(encoding="utf-8").splitlines()))
+    passed = [passes(last_reply(model, case["turns"]), case) for case in blind]
     return {
         **figures,
         "the bundled test split, alone": right(model, bundled("test")),
-        f"{len(blind)} blind conversations": 100 * mean(passes(last_reply(model, case["turns"]), case) for case in blind),
+        f"{len(blind)} blind conversations": 100 * mean(passed),
     }
 
 

@@ -115,7 +115,8 @@ def race(label, corpus, model, peak, others):
     rounds = [{name: measure() for name, measure in contestants.items()} for _ in range(ROUNDS)]
     rates = {name: median(each[name] for each in rounds) for name in contestants}
     ours, best = rates["Dani"], max(threads, key=rates.get)
-    sizes = f"{len(snapshot.vocabulary.outputs)} outputs, batch {snapshot.settings.batch}, {snapshot.settings.shards} shard(s)"
+    settings = snapshot.settings
+    sizes = f"{len(snapshot.vocabulary.outputs)} outputs, batch {settings.batch} in {settings.shards} shard(s)"
     show(f"**{label}**, {sizes}", f"{ours:,.0f} tokens/s")
     torch_names = {f"PyTorch on {count} thread(s)" + " (its best)" * (count == best): count for count in threads}
     for name, key in {**{name: name for name in others}, **torch_names}.items():

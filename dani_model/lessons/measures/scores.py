@@ -28,7 +28,7 @@ def written(run: Run, question: str, token: int) -> str:
 
 @measure("count")
 def features(run: Run, question: str, token: int) -> int:
-    return sum(each.values.size for each in prediction_of(run, question, token).trace.features)
+    return sum(each.values.size for each in prediction_of(run, question, token).trace.inputs)
 
 
 @measure("number")

@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 from dani_model.data.corpus import Corpus
 from dani_model.data.examples import Document, Exchange
 from dani_model.data.sequences import Batch
-from dani_model.inference.generation import greedy_replies
+from dani_model.explain.prediction import predict
+from dani_model.inference.generation import generate, greedy_replies
 from dani_model.networks.transformer import PLACES, Transformer
 from dani_model.settings import Settings
 from dani_model.tokenizers.words import Words
@@ -162,3 +163,13 @@ def test_it_learns_text_that_has_no_questions():
     corpus = Corpus("names", (Document("mariana"),))
     run = finish(Trainer(new_run(corpus, {"model": "transformer", "tokens": "letters", "epochs": 60})))
     assert greedy_replies(run.snapshot, [Exchange("", "")]) == ["mariana"]
+
+
+def test_a_new_word_is_read_by_its_spelling_and_its_pieces_add_up_to_the_gist(transformer_run, classic_run):
+    reply = generate(transformer_run.snapshot, "el gatito 東京")
+    assert (reply.unknown_words, reply.spelt_words) == (["gatito", "東京"], ["gatito"])
+    assert generate(classic_run.snapshot, "el gatito").spelt_words == []
+    prediction = predict(transformer_run.snapshot, reply, 0)
+    pieces = dict(prediction.piece_contributions())
+    assert {"<ga", "< + el"} <= pieces.keys()
+    assert sum(pieces.values()) == pytest.approx(prediction.contributions[1:3].sum(), abs=1e-4)

@@ -10,12 +10,13 @@ from dani_tui.drawing.ink import ink
 from dani_tui.drawing.layout import Lines, beside, cell, line, note, pick, wrap
 from dani_tui.drawing.marks import heat, heat_legend
 from dani_tui.screens.lab.inspector.tab import Tab
-from dani_tui.screens.lab.inspector.terms import total, unit_sum
+from dani_tui.screens.lab.inspector.terms import term, total, unit_sum
 from dani_tui.session.selection import Inspection
 from dani_tui.strings import percent, t
-from dani_tui.strings.names import quoted, token_name
+from dani_tui.strings.names import quoted, shorten, token_name
 
 MOST_FEATURES = 32
+SHOWN_PIECES = 6
 GRID_FROM = 17  # with fewer units than this, the list of their contributions already names them all
 
 
@@ -39,6 +40,10 @@ def feature_label(prediction: Prediction, feature: Feature) -> str:
             return t("question mean")
         case "question":
             return text
+        case "pieces":
+            return t("{word}: pieces", word=shorten(text, 6))
+        case "gist":
+            return t("gist")
         case "start":
             return t("‹start›")
         case _:
@@ -47,7 +52,7 @@ def feature_label(prediction: Prediction, feature: Feature) -> str:
 
 def features_view(prediction: Prediction, width: int, height: int) -> Lines:
     trace = prediction.trace
-    inputs = sum(feature.values.size for feature in trace.features)
+    inputs = sum(feature.values.size for feature in trace.inputs)
     details = {
         "token": quoted(prediction.text),
         "logit": prediction.logit,
@@ -74,11 +79,25 @@ def features_view(prediction: Prediction, width: int, height: int) -> Lines:
         prediction.model.network.units, prediction.contributions, prediction.bias, rows, room if room > 18 else width
     )
     columns.append([line(("→ " + t("Contributions"), ink.accent)), *summed, total(t("score"), prediction.logit)])
-    return opening + beside(columns, width)
+    return opening + beside(columns, width) + _pieces(prediction, width)
+
+
+def _pieces(prediction: Prediction, width: int) -> Lines:
+    pieces = prediction.piece_contributions()
+    if not pieces:
+        return []
+    heading = t(
+        "The gist is the sum of the question's {count} pieces: runs of letters (< and > are a word's ends) and pairs "
+        "of words. It joins every reply token before any attention. These add most to the score:",
+        count=len(pieces),
+    )
+    scale = abs(pieces[0][1]) or 1.0
+    terms = [term(text, value, scale, min(21, width - 26), 18) for text, value in pieces[:SHOWN_PIECES]]
+    return [line(), *wrap(heading, width), *terms]
 
 
 def _inputs(prediction: Prediction, width: int, size: int) -> Lines:
-    features = prediction.trace.features
+    features = prediction.trace.inputs
     shown = (
         features if len(features) <= MOST_FEATURES else features[: MOST_FEATURES // 2] + features[-MOST_FEATURES // 2 :]
     )

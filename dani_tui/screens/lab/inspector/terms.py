@@ -11,7 +11,7 @@ from dani_tui.drawing.layout import Lines, Part, cell, line
 from dani_tui.drawing.marks import signed, signed_bar
 from dani_tui.strings import number, t
 
-LABEL = 10
+LABEL = 12
 
 
 def term(label: Part, value: float, scale: float, bar: int, label_width: int = LABEL) -> Text:
