@@ -11,6 +11,7 @@ from dani_model.inference.sampling import Sampling
 from dani_model.messages import Note
 from dani_model.settings import Choices
 from dani_model.storage.library import Library
+from dani_tui.console import before_closing
 from dani_tui.preferences import read_preferences
 
 
@@ -27,6 +28,10 @@ def launch(
     preferences = read_preferences()
     app = DaniApp(library, choices, "light" if preferences.get("theme") == "light" else "dark")
     app.workspace.own.sampling, app.workspace.own.neural_only = sampling, neural_only
+    if sys.platform != "win32":
+        from dani_tui.shell.driver import PosixDriver
+
+        app.driver_class = PosixDriver
     if lesson:
         app.at_start.append(lambda: app.workspace.do("lesson", lesson))
     elif not preferences.get("lessons"):
@@ -48,10 +53,11 @@ def launch(
             signal.signal(signal.SIGHUP, lambda *_: threading.Thread(target=leave).start())
         await app.run_async()
 
-    try:
-        asyncio.run(run())
-    finally:
-        app.close()
+    with before_closing(app.close):
+        try:
+            asyncio.run(run())
+        finally:
+            app.close()
     if app.return_code and not app.parting:
         raise SystemExit(app.return_code)
     return app.parting

@@ -7,7 +7,7 @@ from dani_model.storage.files import shown, write_text
 from dani_tui.actions.registry import frame_action
 from dani_tui.dialogs.saving import ask_where
 from dani_tui.drawing.ink import ink
-from dani_tui.exports import exported, kind_of
+from dani_tui.exports.formats import exported, kind_of
 from dani_tui.exports.transcript import Said, transcript
 from dani_tui.session.background import TaskQueue
 from dani_tui.strings import t

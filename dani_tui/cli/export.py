@@ -21,7 +21,7 @@ def export(file: Path, questions: tuple[str, ...], **given: Any) -> None:
     from dani_model.inference.chat import answer
     from dani_model.storage.files import shown, write_text
     from dani_tui.cli.training import ready
-    from dani_tui.exports import exported, kind_of
+    from dani_tui.exports.formats import exported, kind_of
     from dani_tui.exports.transcript import transcript
     from dani_tui.session.chat import ReplyEntry
 

@@ -5,10 +5,11 @@ from collections.abc import Callable
 from pathlib import Path
 
 from dani_model.data.readers import SUFFIXES
-from dani_model.storage.files import shown, typed_path
-from dani_model.text import clean, fold
+from dani_model.storage.files import typed_path
+from dani_model.text import fold
 from dani_tui.dialogs.picker import Item, Picker
 from dani_tui.strings import number, t
+from dani_tui.widgets.entry import one_line
 
 
 def file_picker(
@@ -16,16 +17,19 @@ def file_picker(
 ) -> Picker:
     """What is typed is a path: its folder is listed, and its last part narrows the list."""
 
+    entered: dict[Path, Path] = {}  # by what the line says, which leaves out any controls in their names
+
     def items(typed: str) -> list[Item]:
         path = typed_path(typed)
         folder, begun = (path, "") if not typed.strip() or typed.endswith(("/", os.sep)) else (path.parent, path.name)
+        folder = entered.get(folder, folder)
         try:
             entries = sorted(os.scandir(folder), key=lambda entry: (not entry.is_dir(), fold(entry.name)))
         except (OSError, ValueError):
             return []
         found = [] if begun else [enter(folder.resolve().parent, "..")]
         for entry in entries:
-            name = clean(entry.name)
+            name = one_line(entry.name)
             if fold(begun) not in fold(name) or (name.startswith(".") and not begun.startswith(".")):
                 continue
             if entry.is_dir():
@@ -35,7 +39,12 @@ def file_picker(
         return sorted(found, key=lambda item: item.title != begun)
 
     def enter(folder: Path, name: str) -> Item:
-        return Item(name + os.sep, "", lambda: picker.entry.fill(shown(folder).rstrip(os.sep) + os.sep), stays=True)
+        def go() -> None:
+            text = one_line(str(folder)).rstrip(os.sep) + os.sep
+            entered[typed_path(text)] = folder
+            picker.entry.fill(text)
+
+        return Item(name + os.sep, "", go, stays=True)
 
     def offer(file: Path, name: str, size: int) -> Item:
         return Item(name, number(-(-size // 1000)) + " kB", lambda: chosen(file))

@@ -11,12 +11,11 @@ from textual.content import Content
 from textual.widgets import Input, Label, Static
 
 from dani_model.messages import DaniError
-from dani_model.text import clean
 from dani_tui.dialogs.dialog import Dialog
 from dani_tui.drawing.contents import Drawing, Key, direction
 from dani_tui.drawing.layout import tabs
 from dani_tui.strings import say, t
-from dani_tui.widgets.entry import Entry
+from dani_tui.widgets.entry import Entry, one_line
 from dani_tui.widgets.sheet import Sheet
 
 Values = Mapping[str, str]
@@ -118,7 +117,9 @@ class Form(Dialog):
         if self.app.screen is not self:
             return
         try:
-            self._submit({name: clean(each.value) for name, each in self._inputs.items() if self._rows[name].display})
+            self._submit(
+                {name: one_line(each.value).strip() for name, each in self._inputs.items() if self._rows[name].display}
+            )
         except DaniError as error:
             self._say(say(error.note), problem=True)
         else:

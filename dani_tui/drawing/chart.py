@@ -10,6 +10,7 @@ from rich.style import Style
 from rich.text import Text
 
 from dani_model.arrays import Floats, Ints
+from dani_tui.console import has_braille
 from dani_tui.drawing.ink import ink
 from dani_tui.drawing.layout import Lines, cell, line
 from dani_tui.strings import number
@@ -17,6 +18,12 @@ from dani_tui.strings import number
 GUTTER = 6  # the columns left of the plot: the labels and the axis
 SPIKE = 2.5  # times the mean of its column
 _DOT_BITS = np.array([[0x01, 0x08], [0x02, 0x10], [0x04, 0x20], [0x40, 0x80]])
+# Where the font has no braille, a cell shows which of its halves have dots.
+_HALVES = {0x2800 + bits: " ▀▄█"[bool(bits & 0x1B) + 2 * bool(bits & 0xE4)] for bits in range(256)}
+
+
+def dotted(braille: str) -> str:
+    return braille if has_braille() else braille.translate(_HALVES)
 
 
 class Canvas:
@@ -36,7 +43,12 @@ class Canvas:
 
     def lines(self) -> Lines:
         return [
-            line(*(("".join(glyph for glyph, _ in run), style) for style, run in groupby(row, lambda each: each[1])))
+            line(
+                *(
+                    (dotted("".join(glyph for glyph, _ in run)), style)
+                    for style, run in groupby(row, lambda each: each[1])
+                )
+            )
             for row in self.cells
         ]
 

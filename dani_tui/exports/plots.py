@@ -1,15 +1,14 @@
-"""The page's two pictures, as inline SVG: the loss curve and the calibration."""
+"""What goes where in the page's two pictures: the loss curve and the calibration."""
 
 import math
-from collections.abc import Iterable
-from xml.etree.ElementTree import Element
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
 from dani_model.evaluation import Calibration
 from dani_model.training.run import Run
 from dani_tui.drawing.chart import thinned
-from dani_tui.exports.tags import tag
 from dani_tui.strings import number, percent, t
 from dani_tui.strings.names import epoch_number
 
@@ -17,42 +16,31 @@ LEFT, RIGHT, TOP, BOTTOM = 62, 20, 12, 44  # the margins around a plot
 POINTS = 220  # of the training curve; each is the mean of its steps
 LEAST_LOSS = 1e-5  # a log scale has no zero
 
-Ticks = Iterable[tuple[float, str]]
+Ticks = Sequence[tuple[float, str]]
 
 
-class _Plot:
+@dataclass(frozen=True)
+class Plot:
     """Places within it run from 0 to 1, rightwards and upwards."""
 
-    def __init__(self, width: int, height: int) -> None:
-        self.width, self.height = width, height
+    width: int
+    height: int
+    titles: tuple[str, str]
+    across: Ticks
+    up: Ticks
+    lines: Sequence[tuple[str, Sequence[tuple[float, float]]]]  # each with its class
+    dots: Sequence[tuple[float, float, float, str]] = ()  # x, y, radius, title
 
     def x(self, share: float) -> float:
-        return LEFT + share * (self.width - LEFT - RIGHT)
+        return round(LEFT + share * (self.width - LEFT - RIGHT), 1)
 
     def y(self, share: float) -> float:
-        return TOP + (1 - share) * (self.height - TOP - BOTTOM)
-
-    def path(self, kind: str, points: Iterable[tuple[float, float]]) -> Element:
-        return tag(f"polyline.{kind}", points=" ".join(f"{self.x(x):.1f},{self.y(y):.1f}" for x, y in points))
-
-    def picture(self, titles: tuple[str, str], across: Ticks, up: Ticks, marks: list[Element]) -> Element:
-        axes = [
-            tag("text.axis", titles[0], x=self.x(0.5), y=self.height - 4),
-            tag("text.axis", titles[1], transform=f"translate(12 {self.y(0.5):g}) rotate(-90)"),
-        ]
-        for share, label in up:
-            axes += [
-                self.path("grid", [(0, share), (1, share)]),
-                tag("text.up", label, x=LEFT - 8, y=self.y(share) + 4),
-            ]
-        axes += [tag("text", label, x=self.x(share), y=self.y(0) + 18) for share, label in across]
-        box = f"0 0 {self.width} {self.height}"
-        return tag("svg", *axes, *marks, viewBox=box, role="img", aria_label=" / ".join(reversed(titles)))
+        return round(TOP + (1 - share) * (self.height - TOP - BOTTOM), 1)
 
 
-def loss_plot(run: Run) -> Element:
+def loss_plot(run: Run) -> Plot:
     """For a run that has taken a step."""
-    plot, history, plan = _Plot(760, 290), run.history, run.snapshot.plan
+    history, plan = run.history, run.snapshot.plan
     steps = len(history.train)
     means, _ = thinned(np.arange(steps), history.train, POINTS, steps)
     train = [(place / (POINTS - 1), loss) for place, loss in enumerate(means.tolist()) if not math.isnan(loss)]
@@ -65,13 +53,15 @@ def loss_plot(run: Run) -> Element:
 
     multiples = (1, 2, 5) if high / low < 2000 else (1,)
     levels = [multiple * 10.0**power for power in range(-5, 39) for multiple in multiples]
-    marks = [
-        plot.path("teaching", [(start, 0), (start, 1), (stop, 1), (stop, 0)])
+    marks: list[tuple[str, list[tuple[float, float]]]] = [
+        ("teaching", [(start, 0), (start, 1), (stop, 1), (stop, 0)])
         for start, stop in ((each.start / steps, min(1, each.stop / steps)) for each in plan.stages if each.drilled)
     ]
     for kind, points in (("train", train), ("validation", validation)):
-        marks.append(plot.path(kind, [(x, up(loss)) for x, loss in points]))
-    return plot.picture(
+        marks.append((kind, [(x, up(loss)) for x, loss in points]))
+    return Plot(
+        760,
+        290,
         (t("epochs"), f"{t('loss')} · {t('log scale')}"),
         _epoch_ticks(run, steps),
         [(up(level), number(level, ".3g")) for level in levels if low <= level <= high],
@@ -90,18 +80,17 @@ def _epoch_ticks(run: Run, steps: int) -> Ticks:
     return [(float(np.interp(tick - 1e-9, epochs, edges)) / steps, epoch_number(tick)) for tick in ticks]
 
 
-def calibration_plot(calibration: Calibration) -> Element:
+def calibration_plot(calibration: Calibration) -> Plot:
     """A dot for each bin, larger the more predictions it has. Honest confidence lies on the diagonal."""
-    plot, most = _Plot(370, 330), max(each.count for each in calibration.bins)
+    most = max(each.count for each in calibration.bins)
     dots = [
-        tag(
-            "circle",
-            tag("title", f"{percent(each.confidence)} → {percent(each.accuracy)} ({number(each.count)})"),
-            cx=plot.x(each.confidence),
-            cy=plot.y(each.accuracy),
-            r=2.5 + 8.5 * math.sqrt(each.count / most),
+        (
+            each.confidence,
+            each.accuracy,
+            2.5 + 8.5 * math.sqrt(each.count / most),
+            f"{percent(each.confidence)} → {percent(each.accuracy)} ({number(each.count)})",
         )
         for each in calibration.bins
     ]
     ticks = [(share / 4, number(share / 4, ".0%")) for share in range(5)]
-    return plot.picture((t("says"), t("is right")), ticks, ticks, [plot.path("diagonal", [(0, 0), (1, 1)]), *dots])
+    return Plot(370, 330, (t("says"), t("is right")), ticks, ticks, [("diagonal", [(0, 0), (1, 1)])], dots)

@@ -7,42 +7,23 @@ from rich.segment import Segment
 from rich.style import Style
 
 from dani_tui.drawing.ink import Colours
-from dani_tui.exports.tags import serialised, tag
-
-WIDE, HIGH, BASELINE = 9.6, 19, 15  # of a cell, in a font of 16 pixels
-FONTS = "'DejaVu Sans Mono', Menlo, 'Cascadia Mono', Consolas, monospace"
+from dani_tui.exports.render import render
 
 
 def screen_svg(rows: Sequence[Iterable[Segment]], colours: Colours) -> str:
-    fills, texts, columns = [], [], 0
+    runs, columns = [], 0
     for y, row in enumerate(rows):
         x = 0
         for segment in Segment.simplify(Segment.strip_links(row)):
-            style, width = segment.style or Style(), segment.cell_length * WIDE
+            style, width = segment.style or Style(), segment.cell_length
             front, back = _hex(style.color, colours.text), _hex(style.bgcolor, colours.background)
             front, back = (back, front) if style.reverse else (front, back)
-            if back != colours.background:
-                fills.append(tag("rect", x=x * WIDE, y=y * HIGH, width=width, height=HIGH, fill=back))
-            if segment.text.strip():
-                looks = {
-                    "font_weight": "bold" if style.bold else "",
-                    "text_decoration": "underline" if style.underline else "",
-                }
-                place = {"x": x * WIDE, "y": y * HIGH + BASELINE, "textLength": width}
-                text = segment.text.replace(" ", "\xa0")  # SVG would drop or merge plain spaces
-                texts.append(tag("text", text, fill=front, **place, **{k: v for k, v in looks.items() if v}))
-            x += segment.cell_length
+            runs.append(
+                {"x": x, "y": y, "width": width, "text": segment.text, "style": style, "front": front, "back": back}
+            )
+            x += width
         columns = max(columns, x)
-    picture = tag(
-        "svg",
-        tag("title", "Dani"),
-        tag("rect", width="100%", height="100%", fill=colours.background),
-        tag("g", *fills, shape_rendering="crispEdges"),
-        tag("g", *texts, font_family=FONTS, font_size=16),
-        xmlns="http://www.w3.org/2000/svg",
-        viewBox=f"0 0 {columns * WIDE:g} {len(rows) * HIGH}",
-    )
-    return serialised(picture, "xml")
+    return render("screen.svg", runs=runs, columns=columns, rows=len(rows), background=colours.background)
 
 
 def _hex(colour: Color | None, default: str) -> str:

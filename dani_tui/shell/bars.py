@@ -54,6 +54,7 @@ class TopBar(Bar):
         for parts in ((network, epoch, state), (network, state), (network,)):
             left, right = roomy, joined([each for each in (shorten(file, MOST_FILE), *parts) if each])
             if left.cell_len + right.cell_len < width:
+                right.stylize(ink.muted)
                 break
         else:
             left = tabs(
@@ -62,7 +63,6 @@ class TopBar(Bar):
             right = line(
                 cell(file, min(cell_len(file), width - left.cell_len - len(network) - 4)), " · " * bool(file), network
             )
-        right.stylize(ink.muted)
         return Drawing([line(left, cell(right, width - left.cell_len, right=True))])
 
     def picked(self, *what: str | int) -> None:

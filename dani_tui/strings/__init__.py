@@ -2,6 +2,7 @@
 
 import locale
 import os
+import re
 import string
 from functools import cache
 from numbers import Real
@@ -28,7 +29,7 @@ def set_language(code: str) -> None:
 def system_language() -> str:
     names = (os.environ.get(variable) for variable in ("LC_ALL", "LC_MESSAGES", "LANG"))
     name = next(filter(None, names), None) or locale.setlocale(locale.LC_CTYPE)
-    return "es" if name.lower().startswith(("es", "spanish")) else "en"
+    return "es" if re.match(r"(?i)(es|spanish)(?![a-z])", name) else "en"
 
 
 @cache

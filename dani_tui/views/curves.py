@@ -5,7 +5,7 @@ from rich.style import Style
 from rich.text import Text
 
 from dani_model.training.run import Run
-from dani_tui.drawing.chart import Curve, chart
+from dani_tui.drawing.chart import Curve, chart, dotted
 from dani_tui.drawing.ink import ink
 from dani_tui.drawing.layout import Lines, joined, line
 from dani_tui.strings import number
@@ -54,7 +54,10 @@ def loss_legend(run: Run, marks: bool = True) -> Text:
         ("⠒ ⠒", "validation", history.validation_loss, ink.second),
     )
     parts = [
-        line((f"{mark} " * marks + f"{name(split)} ", style), (number(loss, ".3f" if loss < 10 else ".3g"), ink.strong))
+        line(
+            (f"{dotted(mark)} " * marks + f"{name(split)} ", style),
+            (number(loss, ".3f" if loss < 10 else ".3g"), ink.strong),
+        )
         for mark, split, loss, style in entries
         if loss is not None
     ]

@@ -12,6 +12,11 @@ from dani_tui.widgets.sheet import Sheet
 MOST_CHARACTERS = 40_000
 
 
+def one_line(text: str) -> str:
+    """Clean, but with its runs of spaces, which may be part of a file's name."""
+    return " ".join(map(clean, text.split(" ")))
+
+
 class Entry(Input):
     """With a pane, it offers each key to that pane first, and stands for it when it has the focus."""
 
@@ -38,7 +43,7 @@ class Entry(Input):
                 t("That is too long to paste: the limit is {limit:,} characters.", limit=MOST_CHARACTERS), markup=False
             )
         else:
-            self.replace(clean(event.text), *self.selection)
+            self.replace(one_line(event.text), *self.selection)
 
     def fill(self, text: str) -> None:
         self.value = text

@@ -8,7 +8,7 @@ from textual.widget import Widget
 from textual.widgets import Label
 
 from dani_model.text import clean
-from dani_tui.widgets.entry import Entry
+from dani_tui.widgets.entry import Entry, one_line
 from dani_tui.widgets.messages import Command
 from dani_tui.widgets.pane import Pane
 from dani_tui.widgets.workspace import Workspace
@@ -36,7 +36,7 @@ class PromptedPane(Pane, can_focus=False):
 
     def take(self) -> str:
         """Empties the line, and gives what was in it."""
-        typed = self.typed
+        typed = one_line(self.entry.value).strip()
         self.entry.fill("")
         return typed
 

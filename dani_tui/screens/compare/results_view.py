@@ -10,7 +10,7 @@ from dani_model.messages import Note
 from dani_model.storage.twins import Change
 from dani_model.text import clean
 from dani_model.training.run import Run
-from dani_tui.drawing.chart import Curve, chart
+from dani_tui.drawing.chart import Curve, chart, dotted
 from dani_tui.drawing.ink import ink
 from dani_tui.drawing.layout import Lines, Part, cell, line, pick, wrap
 from dani_tui.drawing.marks import progress_bar
@@ -86,7 +86,7 @@ def legend(side: int, names: list[str], status: Status, validation: bool, width:
         left = "" if status.seconds_left is None else t("{time} left", time=duration(status.seconds_left))
         done = _meter(run.snapshot.step / run.snapshot.plan.steps, 8, side)
         state = line(done, " ", (t("paused") if status.paused else left, ink.muted))
-    mark = ("⠒ ⠒ " if side else "⠒⠒⠒ ", style_of(side))
+    mark = (dotted("⠒ ⠒ " if side else "⠒⠒⠒ "), style_of(side))
     named = cell(badge(side, names[side]), min(width // 2, 2 + max(map(cell_len, names))))
     return cell(line(mark, named, cell((figure, ink.strong), 7, right=True), "  ", state), width)
 

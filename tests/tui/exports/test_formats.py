@@ -21,7 +21,7 @@ from dani_model.text import clean
 from dani_model.training.run import new_run
 from dani_model.training.trainer import Trainer, finish
 from dani_tui.drawing.ink import DARK
-from dani_tui.exports import exported
+from dani_tui.exports.formats import exported
 from dani_tui.exports.loss import loss_csv
 from dani_tui.exports.markdown import chat_markdown
 from dani_tui.exports.page import page_html
