@@ -113,7 +113,7 @@ class DaniApp(App[None]):
 
     def _heard(self, notice: Notice) -> None:
         """Every notice is in the chat. Where that is out of sight, it is shown in passing too."""
-        if notice.tone == "error" and (not self.is_running or self.workspace.own.status.run is None):
+        if notice.tone == "error" and (not self.is_running or self.workspace.own.status.model is None):
             self.parting.append(say(notice.note))
             if self.is_running and not self.workspace.own.status.opening:
                 self.exit(return_code=1)

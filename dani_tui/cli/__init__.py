@@ -2,6 +2,7 @@
 
 import gc
 import os
+import re
 import sys
 import warnings
 from collections.abc import Sequence
@@ -44,6 +45,7 @@ def _run(arguments: list[str]) -> int:
 
     status = 1
     try:
+        _require_readable(arguments)
         return dani.main(list(map(legible, arguments)), "dani", standalone_mode=False) or 0
     except DaniError as error:
         problem = say(error.note)
@@ -58,6 +60,14 @@ def _run(arguments: list[str]) -> int:
         abandon(sys.stdout)
     remark(f"dani: {clean(problem)}")
     return status
+
+
+def _require_readable(arguments: Sequence[str]) -> None:
+    """Python keeps a byte that it cannot decode as a lone surrogate. That may name a file, but it is no letter."""
+    for argument in arguments:
+        marked = re.sub("[\ud800-\udfff]", "�", argument)
+        if marked != argument and not any(map(os.path.lexists, (argument, argument.partition("=")[2]))):
+            raise DaniError("“{text}” has letters that are not UTF-8. Set the terminal to UTF-8.", text=marked[:60])
 
 
 def _language(arguments: Sequence[str]) -> str:

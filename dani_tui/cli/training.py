@@ -4,7 +4,7 @@ import signal
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 import click
@@ -16,6 +16,7 @@ from dani_model.storage.library import Library
 from dani_model.storage.sharing import share_run
 from dani_model.training.run import Run
 from dani_tui.cli.output import remark, training_progress
+from dani_tui.console import before_closing
 from dani_tui.strings import t
 from dani_tui.strings.names import name
 
@@ -95,11 +96,18 @@ def _introduce(run: Run, library: Library) -> None:
 @contextmanager
 def _interruptions() -> Iterator[threading.Event]:
     """Ctrl+C and the like are noted, and acted on between two steps, when the weights are whole."""
-    interrupted = threading.Event()
+    interrupted, kept = threading.Event(), threading.Event()
     numbers = [getattr(signal, each) for each in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, each)]
     previous = {number: signal.signal(number, lambda *_: interrupted.set()) for number in numbers}
+
+    def closing() -> None:
+        interrupted.set()
+        kept.wait()
+
     try:
-        yield interrupted
+        with before_closing(closing), ExitStack() as stack:
+            stack.callback(kept.set)
+            yield interrupted
     finally:
         for number, handler in previous.items():
             signal.signal(number, handler)

@@ -22,7 +22,8 @@ def environment(home):
 
 
 class Terminal:
-    def __init__(self, home, *arguments):
+    def __init__(self, home, *arguments, controlling=True):
+        """A process gets no SIGHUP from a terminal that is not its controlling one."""
         self.line, theirs = pty.openpty()
         fcntl.ioctl(theirs, termios.TIOCSWINSZ, struct.pack("4H", 36, 120, 0, 0))
         self.began = time.perf_counter()
@@ -33,7 +34,7 @@ class Terminal:
             stderr=theirs,
             env=environment(home),
             start_new_session=True,
-            preexec_fn=lambda: fcntl.ioctl(0, termios.TIOCSCTTY, 0),
+            preexec_fn=lambda: controlling and fcntl.ioctl(0, termios.TIOCSCTTY, 0),
         )
         os.close(theirs)
 

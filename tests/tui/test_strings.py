@@ -43,7 +43,9 @@ def test_a_users_braces_stay_text_and_nested_notes_are_translated():
     assert say(Note("Go to {page}", page=Note("Lab"))) == "Ir a Laboratorio"
 
 
-@pytest.mark.parametrize(("locale", "expected"), [("es_MX.UTF-8", "es"), ("Spanish_Spain", "es"), ("fr_FR", "en")])
+@pytest.mark.parametrize(
+    ("locale", "expected"), [("es_MX.UTF-8", "es"), ("Spanish_Spain", "es"), ("Estonian_Estonia", "en")]
+)
 def test_the_locale_chooses_the_language(monkeypatch, locale, expected):
     monkeypatch.setenv("LC_ALL", locale)
     assert system_language() == expected

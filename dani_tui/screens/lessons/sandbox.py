@@ -39,7 +39,7 @@ class Sandbox:
     def _heard(self, notice: Notice) -> None:
         if notice.tone == "error":
             self.error = notice.note
-        if self._workspace.session is self.session and self._workspace.own.status.run:
+        if self._workspace.session is self.session and self._workspace.own.status.model:
             self._workspace.send(Heard(notice))
 
     def close(self) -> None:
