@@ -3,11 +3,13 @@
 import asyncio
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from typing import ClassVar
 
 from rich.console import RenderableType
 from textual.app import App
 from textual.binding import Binding, BindingType
+from textual.widgets import Input
 
 from dani_model.messages import DaniError
 from dani_model.settings import Choices
@@ -15,6 +17,7 @@ from dani_model.storage.library import Library
 from dani_tui.actions.registry import ACTIONS, resolve
 from dani_tui.drawing.ink import ink
 from dani_tui.session.chat import Notice
+from dani_tui.session.last_opened import last_opened
 from dani_tui.shell.main_screen import MainScreen
 from dani_tui.strings import say
 from dani_tui.theme import COLOURS, theme_of
@@ -25,7 +28,7 @@ from dani_tui.widgets.workspace import Workspace
 # isort: off
 # Importing these fills the table of actions, in the order in which the palette lists them.
 from dani_tui.screens.table import SCREENS
-from dani_tui.actions import talking, training, files, exports  # noqa: F401
+from dani_tui.actions import talking, training, files, sources, exports  # noqa: F401
 from dani_tui.shell import actions  # noqa: F401
 
 
@@ -38,13 +41,16 @@ class DaniApp(App[None]):
         Binding(key, f"do('{action.name}')", priority=True) for action in ACTIONS.values() for key in action.keys
     ]
 
-    def __init__(self, library: Library, choices: Choices | None = None, theme: str = "dark") -> None:
-        """Opens the library's current run, or with `choices` trains a new one."""
+    def __init__(self, library: Library | None, choices: Choices | None = None, theme: str = "dark") -> None:
+        """Opens the library's current run, or with `choices` trains a new one. With no library, the one last open."""
         super().__init__()
-        self.workspace = Workspace(library, self._from_thread, self.handle)
+        self.workspace = Workspace(library or last_opened(), self._from_thread, self.handle)
         self.pages = Pages(self.workspace, SCREENS)
         self.main = MainScreen(self.pages)
-        self.at_start: list[Callable[[], object]] = [lambda: self.workspace.own.worker.open(library, choices)]
+        own = self.workspace.own
+        self.at_start: list[Callable[[], object]] = [
+            partial(own.worker.open, library, choices) if library else partial(own.worker.reopen, own.status.library)
+        ]
         self.parting: list[str] = []  # errors to print once the screen has gone
         self._late: list[Callable[[], None]] = []
         for name in COLOURS:
@@ -95,7 +101,9 @@ class DaniApp(App[None]):
             await asyncio.sleep(0.001)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        """A dialog has the keys to itself, but for the one that quits."""
+        """A dialog has the keys to itself, but for the one that quits. Ctrl+Z while typing undoes no teaching."""
+        if parameters == ("undo",) and any(entry.value for entry in self.pages.page.query(Input)):
+            return False
         return action != "do" or self.screen is self.main or parameters == ("quit",)
 
     def _from_thread(self, work: Callable[[], None]) -> None:

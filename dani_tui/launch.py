@@ -16,7 +16,7 @@ from dani_tui.preferences import read_preferences
 
 
 def launch(
-    library: Library, choices: Choices | None, sampling: Sampling, neural_only: bool, lesson: str | None
+    library: Library | None, choices: Choices | None, sampling: Sampling, neural_only: bool, lesson: str | None
 ) -> list[str]:
     """Returns the errors that the user has not seen yet."""
     if sys.platform != "win32":  # whose driver turns the kitty keyboard on regardless

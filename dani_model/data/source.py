@@ -171,7 +171,11 @@ def require_one_kind(*splits: Examples) -> None:
 
 def fingerprint(path: Path) -> str:
     """Changes when the file does. A file that cannot be read is left for its reader to report."""
-    with suppress(OSError):
+    with suppress(OSError, DaniError):
+        if path.is_fifo():
+            from dani_model.data.readers.source import piped
+
+            return _digest(piped(path) or b"")
         if path.is_file() and path.stat().st_size <= 2**30:
             with path.open("rb") as file:
                 return hashlib.file_digest(file, "sha256").hexdigest()[:16]

@@ -75,7 +75,10 @@ class Explanation:
                 for each in prediction.candidates(8)
             ],
             "words": [asdict(word) for word in self.words],
-            "sources": [{**each.example.as_json(), "influence": each.influence} for each in self.sources],
+            "sources": [
+                {**each.example.as_json(), "influence": each.influence, "file": each.example.origin or None}
+                for each in self.sources
+            ],
         }
 
 

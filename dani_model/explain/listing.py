@@ -78,7 +78,9 @@ def listing(corpus: Corpus) -> Listing:
         "conflict": numbered(found.conflicts),
         "leak": numbered(found.leaks),
     }
-    return Listing(corpus, examples, splits, faults, [fold(f"{question_of(each)} {each.text}") for each in examples])
+    return Listing(
+        corpus, examples, splits, faults, [fold(f"{question_of(each)} {each.text} {each.origin}") for each in examples]
+    )
 
 
 def row_losses(snapshot: Snapshot, progress: Callable[[float], None] = lambda _: None) -> Floats:

@@ -5,12 +5,14 @@ from pathlib import Path
 from dani_model.messages import DaniError, Note
 from dani_model.storage.files import shown, write_text
 from dani_tui.actions.registry import frame_action
+from dani_tui.dialogs.form import Field
 from dani_tui.dialogs.saving import ask_where
 from dani_tui.drawing.ink import ink
 from dani_tui.exports.formats import exported, kind_of
 from dani_tui.exports.transcript import Said, transcript
 from dani_tui.session.background import TaskQueue
-from dani_tui.strings import t
+from dani_tui.strings import hide_folders, t
+from dani_tui.widgets.messages import Changed
 from dani_tui.widgets.pages import Pages
 
 
@@ -27,7 +29,7 @@ def export_loss(pages: Pages, file: str) -> None:
 
 @frame_action("export_chat", Note("Export the chat as Markdown"), "markdown")
 def export_chat(pages: Pages, file: str) -> None:
-    _require_chat(transcript(pages.workspace.session.chat.entries))
+    _require_chat(transcript(pages.workspace.session.chat.with_this_model))
     _export(pages, t("Every question and reply, with where the reply came from."), file or "dani-chat.md")
 
 
@@ -47,11 +49,17 @@ def _export(pages: Pages, intro: str, suggestion: str) -> None:
 
     session = pages.workspace.session
 
+    def show_folders(visible: bool) -> None:
+        hide_folders(not visible)
+        pages.workspace.send(Changed())
+
     def ask() -> None:
         screen = pages.screen._compositor.render_strips()  # Textual's own screenshot is of the top screen only
+        show_folders(True)
 
-        def write(path: Path, replace: bool) -> None:
-            kind, run, chat = kind_of(path), session.run, transcript(session.chat.entries)
+        def write(path: Path, replace: bool, with_chat: bool = True) -> None:
+            kind, run = kind_of(path), session.run
+            chat = transcript(session.chat.with_this_model) if with_chat or kind == "chat" else []
             if kind == "chat":
                 _require_chat(chat)
             elif kind == "page":
@@ -66,6 +74,10 @@ def _export(pages: Pages, intro: str, suggestion: str) -> None:
                 work, lambda _: session.tell(Note("Saved {file}.", file=shown(path)))
             )
 
-        ask_where(pages.workspace, t("Export"), intro, suggestion, write)
+        choice = Field("chat", t("the chat"), "yes", options=[("yes", t("include it")), ("", t("leave it out"))])
+        is_page = suggestion.lower().endswith((".html", ".htm"))
+        ask_where(pages.workspace, t("Export"), intro, suggestion, write, choice if is_page else None)
 
+    pages.app.clear_notifications()
+    show_folders(False)
     pages.call_after_refresh(ask)  # once the palette, or the command as it was typed, has gone

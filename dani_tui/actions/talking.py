@@ -31,7 +31,7 @@ def teach(workspace: Workspace, argument: str) -> None:
 
 @action("undo", Note("Undo the last thing taught"), "undo deshacer", "ctrl+z")
 def undo(workspace: Workspace, _: str) -> None:
-    workspace.session.unteach()
+    workspace.session.undo()
 
 
 @action("score", Note("Score a reply of your own, token by token"), "score puntuar")

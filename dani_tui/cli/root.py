@@ -91,8 +91,9 @@ def _open_app(context: click.Context, given: options.Given) -> None:
 
     from dani_tui.launch import launch
 
+    named = choices or any(options.is_given(given[name]) for name in ("data", "model", "load", "validation", "test"))
     with advising(in_app):
-        problems = launch(library, choices or None, sampling, given["neural_only"], given["lesson"])
+        problems = launch(library if named else None, choices or None, sampling, given["neural_only"], given["lesson"])
     for problem in problems:
         remark(f"dani: {problem}")
     context.exit(1 if problems else 0)

@@ -116,7 +116,7 @@ def _attach(library: "Library", origin: str | None) -> None:
 
 
 def _export(library: "Library", name: str | None, force: bool) -> None:
-    from dani_model.storage.taught import as_lines
+    from dani_tui.exports.taught import taught_text
 
     if not name:
         raise DaniError("Name the file to export to, such as taught.jsonl.")
@@ -124,13 +124,5 @@ def _export(library: "Library", name: str | None, force: bool) -> None:
         raise DaniError("Nothing is taught on this corpus.")
     path = typed_path(name)
     library.require_writable(path, force)
-    suffix = path.suffix.lower()
-    if suffix in (".xlsx", ".xls", ".ods", ".docx"):
-        raise DaniError("End the name in .csv for a spreadsheet, or in .jsonl.")
-    if suffix in (".csv", ".tsv"):
-        from dani_tui.exports.spreadsheet import csv_text
-
-        write_text(path, csv_text([(t("question"), t("answer")), *exchanges], tabs=suffix == ".tsv"))
-    else:
-        write_text(path, as_lines(exchanges))
+    write_text(path, taught_text(exchanges, path))
     remark(t("Saved {file}.", file=shown(path)))

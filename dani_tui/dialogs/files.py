@@ -13,9 +13,12 @@ from dani_tui.widgets.entry import one_line
 
 
 def file_picker(
-    chosen: Callable[[Path], object], suffixes: tuple[str, ...] = (*SUFFIXES, ".npz"), title: str = ""
+    chosen: Callable[[Path], object],
+    suffixes: tuple[str, ...] = (*SUFFIXES, ".npz"),
+    title: str = "",
+    folders: bool = False,
 ) -> Picker:
-    """What is typed is a path: its folder is listed, and its last part narrows the list."""
+    """What is typed is a path: its folder is listed, and its last part narrows the list. `folders` offers it whole."""
 
     entered: dict[Path, Path] = {}  # by what the line says, which leaves out any controls in their names
 
@@ -36,6 +39,9 @@ def file_picker(
                 found.append(enter(folder / entry.name, name))
             elif entry.is_file() and (name.lower().endswith(suffixes) or name == begun):
                 found.append(offer(folder / entry.name, name, entry.stat().st_size))
+        if folders and not begun and any(item.title.lower().endswith(SUFFIXES) or item.stays for item in found[1:]):
+            whole = Item(t("Use every file in this folder"), "", lambda: chosen(folder.absolute()))
+            found.insert(0 if typed.strip() else len(found), whole)
         return sorted(found, key=lambda item: item.title != begun)
 
     def enter(folder: Path, name: str) -> Item:

@@ -1,5 +1,6 @@
 """What a user should know about a corpus as soon as it is opened."""
 
+from dani_model.data.conflicts import conflict_notes
 from dani_model.messages import Note
 from dani_model.storage.library import Library
 from dani_model.training.run import Run
@@ -17,5 +18,6 @@ def advice(library: Library, run: Run) -> list[Notice]:
     if run.snapshot.settings.model == "classic" and corpus.is_small_faq:
         offer = Note("With so few phrasings of each answer, the transformer copes better with rewording: Ctrl+N.")
         notices.append(Notice(offer, "warning", "network"))
+    notices += [Notice(note, "warning", "conflicts") for note in conflict_notes(corpus)]
     notices += [Notice(note, "warning", "attach") for note in library.offers(corpus)]
     return notices

@@ -13,8 +13,13 @@ MOST_ENTRIES = 400
 Tone = Literal["info", "warning", "error"]
 
 
+@dataclass(eq=False, kw_only=True)
+class _Said:
+    model: int = 0  # which of the models that the chat has had
+
+
 @dataclass(eq=False)
-class ReplyEntry:
+class ReplyEntry(_Said):
     reply: Reply  # the network's, even when the catalog answered
     kind: Literal["reply", "branch", "scored"] = "reply"
     provenance: str = ""
@@ -24,14 +29,14 @@ class ReplyEntry:
 
 
 @dataclass(eq=False)
-class Notice:
+class Notice(_Said):
     note: Note
     tone: Tone = "info"
     action: str | None = None  # what a click on it does
 
 
 @dataclass(eq=False)
-class Taught:
+class Taught(_Said):
     teaching: Teaching
 
 
@@ -44,13 +49,22 @@ class ChatLog:
         self.turn: ReplyEntry | None = None
         self.latest: Entry | None = None  # the entry last added or selected, which the chat keeps in view
         self.index = 0  # of the selected token in that turn
+        self.model = 0  # rises when another model takes over
         self.version = 0  # rises when an entry is added or changed
 
     @property
     def turns(self) -> list[ReplyEntry]:
         return [entry for entry in self.entries if isinstance(entry, ReplyEntry)]
 
-    def add(self, entry: Entry, after: Entry | None = None) -> None:
+    @property
+    def with_this_model(self) -> list[Entry]:
+        return [entry for entry in self.entries if entry.model == self.model]
+
+    def begin_model(self) -> None:
+        self.model += 1
+
+    def add(self, entry: Entry, after: Entry | None = None, model: int | None = None) -> None:
+        entry.model = self.model if model is None else model
         self.entries.insert(self.entries.index(after) + 1 if after in self.entries else len(self.entries), entry)
         self.latest = entry
         del self.entries[:-MOST_ENTRIES]

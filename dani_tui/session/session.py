@@ -16,9 +16,11 @@ from dani_model.training.snapshots import Pins, Snapshot
 from dani_tui.session.advice import advice
 from dani_tui.session.background import Post, TaskQueue
 from dani_tui.session.chat import ChatLog, Notice, ReplyEntry, Taught, Tone
+from dani_tui.session.last_opened import remember_opened
 from dani_tui.session.needs import CORPUS
 from dani_tui.session.selection import Inspection, Selection
 from dani_tui.session.status import Status
+from dani_tui.session.undo import UndoLog
 from dani_tui.session.worker import TrainingWorker
 
 
@@ -35,6 +37,7 @@ class Session:
         self.suggestion = ""  # what a lesson wants the chat to offer
         self._heard = heard
         self._pins = Pins()
+        self._undo = UndoLog()
         self._early: list[str] = []  # asked before there was a model
         self.worker = TrainingWorker(library, post, self._update, self.complain)
 
@@ -69,9 +72,12 @@ class Session:
         previous, self.status = self.status, status
         if status.serial != previous.serial and status.model:
             self.selection.reset()
-            if status.run and (status.library != previous.library or previous.run is None):
-                run, library = status.run, status.library
+            self.chat.begin_model()
+            run, library = status.run, status.library
+            if run and (library != previous.library or not previous.run or run.source != previous.run.source):
                 self.tasks.run(lambda: advice(library, run), self._advise)
+                if not library.root:  # as a lesson's has
+                    self.tasks.run(lambda: remember_opened(library), lambda _: None)
             early, self._early = self._early, []
             for question in early:
                 self.ask(question)
@@ -144,11 +150,13 @@ class Session:
         token: int | None,
         after: ReplyEntry | None = None,
     ) -> None:
+        model = after.model if after else self.chat.model
+
         def show(turn: ReplyEntry) -> None:
             tokens = turn.reply.tokens
             own = [i for i, each in enumerate(tokens) if not each.given] or range(len(tokens))
             doubted = min(own, key=lambda i: tokens[i].probability)
-            self.chat.add(turn, after)
+            self.chat.add(turn, after, model)
             self.selection.select(turn, doubted if token is None else min(token, len(tokens) - 1))
 
         self._pins.pin(snapshot)
@@ -172,28 +180,24 @@ class Session:
         self.run.snapshot.corpus.require_questions()
         library = self.status.library
         self.selection.reset()
-        self.tasks.run(lambda: library.teach(exchange), lambda _: self.worker.relearn(exchange))
+        self.tasks.run(lambda: self._undo.teach(library, exchange), lambda _: self.worker.relearn(exchange))
 
-    def unteach(self, old: Exchange | None = None, new: Exchange | None = None) -> None:
-        """Removes a taught exchange, by default the last, or puts another in its place."""
-        file = self.status.library.store.taught
+    def unteach(self, old: Exchange, new: Exchange | None = None) -> None:
+        """Removes a taught exchange, or puts another in its place."""
+        library = self.status.library
+        if new:
+            self.tasks.run(lambda: self._undo.replace(library, old, new), lambda _: self.worker.relearn(new))
+        else:
+            self.tasks.run(lambda: library.store.taught.remove(old), lambda _: self._removed(old))
 
-        def work() -> Exchange:
-            if not (removed := old or next(reversed(file.read()), None)):
-                raise DaniError("Nothing has been taught on this corpus, so there is nothing to undo.")
-            file.replace(removed, new) if new else file.remove(removed)
-            return removed
+    def undo(self) -> None:
+        library = self.status.library
+        self.tasks.run(lambda: self._undo.undo(library), self._removed)
 
-        def done(removed: Exchange) -> None:
-            if new is None:
-                self.tell(
-                    Note(
-                        "Removed “{question}”. The model goes back to before it learnt that.", question=removed.question
-                    )
-                )
-            self.worker.relearn(new)
-
-        self.tasks.run(work, done)
+    def _removed(self, exchange: Exchange) -> None:
+        said = Note("Removed “{question}”. You can bring it back.", question=exchange.question, remedy="restore")
+        self.tell(said, action="removed")
+        self.worker.relearn()
 
     def close(self) -> None:
         self.worker.stop()

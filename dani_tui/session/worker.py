@@ -54,6 +54,18 @@ class TrainingWorker:
         """The library's current run, or with `choices` a new one. If that fails, the present run carries on."""
         self._commands.put(lambda: self._open(library, choices))
 
+    def reopen(self, library: Library) -> None:
+        """One that the user did not name gives way to the bundled corpus if it no longer opens."""
+
+        def reopen() -> None:
+            try:
+                self._open(library, None)
+            except DaniError as error:
+                self._open(Library(), None)
+                self._publish(notes=(Note("The model last used did not open. {problem}", problem=error.note),))
+
+        self._commands.put(reopen)
+
     def use(self, model: LanguageModel) -> None:
         """Puts the run away, and a model that has none in its place."""
 

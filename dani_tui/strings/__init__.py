@@ -6,7 +6,7 @@ import re
 import string
 from functools import cache
 from numbers import Real
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import Any
 
 from dani_model.messages import Note
@@ -15,10 +15,25 @@ from dani_tui.strings.remedies import control_for
 LANGUAGES = ("en", "es")
 _SPANISH_NUMBERS = str.maketrans({".": ",", ",": " ", "%": " %"})
 _language = "en"
+_folders_hidden = False
 
 
 def language() -> str:
     return _language
+
+
+def folders_hidden() -> bool:
+    return _folders_hidden
+
+
+def hide_folders(hidden: bool) -> None:
+    """While a picture of the screen is taken: a whole path holds the user's name."""
+    global _folders_hidden
+    _folders_hidden = hidden
+
+
+def path_name(path: str) -> str:
+    return PurePath(path).name if _folders_hidden else path
 
 
 def set_language(code: str) -> None:
@@ -64,6 +79,8 @@ class _Formatter(string.Formatter):
 
 def t(template: str, /, **details: object) -> str:
     """The text in the current language. The template must be a literal, so that a test can find it."""
+    if _folders_hidden:
+        details |= {key: path_name(str(details[key])) for key in details.keys() & {"file", "folder", "path"}}
     return _Formatter().vformat(spanish().get(template, template) if _language == "es" else template, (), details)
 
 

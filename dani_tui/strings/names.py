@@ -1,8 +1,15 @@
 """What the interface calls the model's things."""
 
+from typing import TYPE_CHECKING
+
+from dani_model.data.resources import BUNDLED_NAME
 from dani_model.messages import Note
 from dani_model.registry import NETWORKS
 from dani_tui.strings import number, say, t
+
+if TYPE_CHECKING:
+    from dani_model.data.corpus import Corpus
+    from dani_model.data.examples import Example
 
 _NAMES = {
     **{model: entry.title for model, entry in NETWORKS.items()},
@@ -81,3 +88,10 @@ def new_words(unknown: list[str], spelt: list[str]) -> list[str]:
     unread = [word for word in unknown if word not in spelt]
     by_spelling = [t("New, read by spelling: {words}.", words=shorten(", ".join(spelt), 60))] * bool(spelt)
     return by_spelling + [t("Unknown: {words}.", words=shorten(", ".join(unread), 60))] * bool(unread)
+
+
+def origin_of(corpus: "Corpus", example: "Example") -> str:
+    """The file that it came from, in a corpus of several."""
+    if corpus.bundled:
+        return ""
+    return t("bundled") if example.origin == BUNDLED_NAME.name else example.origin

@@ -12,14 +12,14 @@ from textual.widget import Widget
 from dani_tui.drawing.contents import Drawing, Key
 from dani_tui.drawing.ink import ink
 from dani_tui.drawing.layout import line
-from dani_tui.strings import language
+from dani_tui.strings import folders_hidden, language
 
 _BLANK = line()
 
 
 def look() -> object:
     """What every drawing depends on."""
-    return ink.colours, language()
+    return ink.colours, language(), folders_hidden()
 
 
 class Sheet(Widget):

@@ -1,14 +1,16 @@
 """What can be done on the Data screen."""
 
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from dani_model.messages import DaniError, Note
 from dani_model.storage.files import shown, write_text
-from dani_model.storage.taught import as_lines
 from dani_tui.actions.registry import action, actions_of
 from dani_tui.dialogs.form import Field, Form
+from dani_tui.dialogs.picker import Item, choice_among
 from dani_tui.dialogs.saving import ask_where
+from dani_tui.exports.taught import taught_text
 from dani_tui.strings import t
 from dani_tui.widgets.pages import PageEntry
 from dani_tui.widgets.workspace import Workspace
@@ -57,19 +59,28 @@ def remove_taught(page: "DataPage", _: str) -> None:
     page.taught.discard()
 
 
+@action("removed", Note("Bring back a taught exchange that was removed"), "removed quitados")
+def removed(workspace: Workspace, _: str) -> None:
+    session = workspace.session
+    gone = session.status.library.store.taught.removed()
+    if not gone:
+        raise DaniError("No taught exchange has been removed.")
+    items = [Item(" → ".join(each), "", partial(session.teach, each)) for each in gone]
+    workspace.open(choice_among(t("Pick one to teach it again"), items))
+
+
 @action("export_taught", Note("Export the taught exchanges"), "share compartir")
 def export_taught(workspace: Workspace, _: str) -> None:
-
-    session, file = workspace.session, workspace.session.status.library.store.taught
-    if not file.read():
+    session, library = workspace.session, workspace.session.status.library
+    if not library.taught():
         raise DaniError("Nothing is taught on this corpus. Ctrl+L teaches an exchange.")
 
     def write(path: Path, replace: bool) -> None:
-        write_text(path, as_lines(file.read()), replace=replace)
+        write_text(path, taught_text(library.taught(), path), replace=replace)
         session.tell(Note("Saved {file}.", file=shown(path)))
 
     intro = t("One exchange on each line. Dani can attach the file to any corpus, or train on it.")
-    ask_where(workspace, t("Export the taught exchanges"), intro, "dani-taught.jsonl", write)
+    ask_where(workspace, t("Export the taught exchanges"), intro, "dani-taught.csv", write)
 
 
 @action("attach_from", Note("Attach taught exchanges from a file"), "import importar")

@@ -5,7 +5,7 @@ from dani_model.storage.files import shown
 from dani_tui.drawing.contents import Drawing, Key
 from dani_tui.drawing.ink import ink
 from dani_tui.drawing.layout import Lines, flow, line, note, pick, wrap
-from dani_tui.strings import say, t
+from dani_tui.strings import path_name, say, t
 from dani_tui.widgets.pane import Pane
 
 
@@ -41,12 +41,13 @@ class CorpusPane(Pane):
             lines += wrap(say(each), width, ("· ", ink.muted))
         if not corpus.notes and not corpus.limits:
             lines += note(t("Nothing was skipped or cut."), width)
-        lines += [line for file in status.library.store.files for line in note(shown(file), width)]
+        lines += [line for file in status.library.store.files for line in note(path_name(shown(file)), width)]
         return Drawing(lines, footer=footer)
 
     def shortcuts(self) -> list[Key]:
         return [
             Key("enter c", "c", t("switch"), "corpora"),
             Key("o", "o", t("open"), "open"),
+            Key("a", "a", t("add"), "add_data"),
             Key("r", "r", t("runs"), "runs"),
         ]

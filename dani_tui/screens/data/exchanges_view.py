@@ -12,7 +12,7 @@ from dani_tui.drawing.ink import ink
 from dani_tui.drawing.layout import Lines, Part, cell, flow, line, note, pick, row, tabs, wrap
 from dani_tui.screens.data.browser import Table
 from dani_tui.strings import number, percent, say, t
-from dani_tui.strings.names import name, shorten, token_name
+from dani_tui.strings.names import name, origin_of, shorten, token_name
 from dani_tui.views.replies import caveats, reply_text
 
 SIGNS: dict[Kind, str] = {"duplicate": "=", "conflict": "≠", "leak": "↔"}
@@ -52,7 +52,7 @@ def filter_tabs(table: Table, current: str, width: int) -> Text:
 
 
 def _columns(corpus: Corpus, loss: Part, signs: Part, split: Part, question: Part, answer: Part, width: int) -> Text:
-    lead = line(cell(loss, 7, right=True), " ", cell(signs, 3), cell(split, 15) if width >= 70 else "")
+    lead = line(cell(loss, 7, right=True), " ", cell(signs, 3), line(cell(split, 14), " ") if width >= 70 else "")
     room = width - lead.cell_len
     if corpus.is_text:
         return line(lead, cell(answer, room))
@@ -61,7 +61,18 @@ def _columns(corpus: Corpus, loss: Part, signs: Part, split: Part, question: Par
 
 def table_heading(corpus: Corpus, width: int) -> Text:
     reply = t("text") if corpus.is_text else t("answer")
-    heading = line("  ", _columns(corpus, t("loss"), "", t("split"), t("question"), reply, width - 2))
+    heading = line(
+        "  ",
+        _columns(
+            corpus,
+            t("loss"),
+            "",
+            t("file") if origin_of(corpus, corpus.train[0]) else t("split"),
+            t("question"),
+            reply,
+            width - 2,
+        ),
+    )
     heading.stylize(ink.accent)
     return heading
 
@@ -72,7 +83,10 @@ def table_row(table: Table, at: int, current: bool, width: int) -> Text:
     loss = number(float(table.losses.values[at]), ".3f") if table.losses else "·"
     signs = "".join(SIGNS[kind] for kind in listing.faults_of(at))
     split = listing.split(at)
-    label = filter_name(split), ink.muted if split == "train" else ink.second
+    label = (
+        (split == "train" and origin_of(listing.corpus, listing.examples[at])) or filter_name(split),
+        ink.muted if split == "train" else ink.second,
+    )
     text = _columns(listing.corpus, loss, (signs, ink.warning), label, question, (answer, ink.muted), width - 2)
     return pick(row(text, current, width), "row", at)
 
@@ -95,14 +109,18 @@ def exchange_view(listing: Listing, at: int, reply: Reply, width: int) -> Lines:
     lines += flow([*words, *["…"] * (len(reply.words) > MOST_WORDS)], width, 1)
     lines += wrap(reply_text(reply), width, ("→ ", ink.muted))
     counts = t("{asked:,} + {said:,} tokens", asked=len(reply.words), said=len(reply.tokens))
-    lines += note(f"{filter_name(listing.split(at))} · {counts}", width)
+    origin = origin_of(listing.corpus, listing.examples[at])
+    lines += note(" · ".join(filter(None, (origin, filter_name(listing.split(at)), counts))), width)
     for caveat in caveats(reply):
         lines += wrap((caveat, ink.warning), width)
     for kind in listing.faults_of(at):
         lines += wrap((say(EXPLAINED[kind]), ink.warning), width, (f"{SIGNS[kind]} ", ink.warning))
         fellows = listing.fellows(at, kind)
         for other in fellows[:MOST_FELLOWS].tolist():
-            split = f"  {filter_name(listing.split(other))} · ", ink.muted
+            split = (
+                f"  {origin_of(listing.corpus, listing.examples[other]) or filter_name(listing.split(other))} · ",
+                ink.muted,
+            )
             lines.append(cell(line(split, shorten(listing.examples[other].answer, width)), width))
         if len(fellows) > MOST_FELLOWS:
             lines += note("  " + t("and {count:,} more", count=len(fellows) - MOST_FELLOWS), width)

@@ -43,9 +43,9 @@ class TaughtPane(Pane):
     def update(self) -> None:
         """From the file, not from the model, which may be behind it. It is read again after anything that writes it."""
         session, status = self.session, self.session.status
-        file = status.library.store.taught
+        library = status.library
         changes = session.tasks.pending, status.serial, status.run and status.run.snapshot.corpus
-        self._file.want((file, changes), lambda _: file.read()[::-1], keep=True)
+        self._file.want((library, changes), lambda _: library.taught()[::-1], keep=True)
 
     def on_hide(self) -> None:
         self._file.cancel()  # another copy of Dani, or an editor, may change it meanwhile
@@ -72,7 +72,11 @@ class TaughtPane(Pane):
             Key("delete backspace d", "d", t("remove"), "remove_taught"),
             Key("x", "x", t("export"), "export_taught"),
         ]
-        return [*own * bool(self.taught.value), Key("a", "a", t("attach"), "attach_from")]
+        return [
+            *own * bool(self.taught.value),
+            Key("a", "a", t("attach"), "attach_from"),
+            Key("b", "b", t("bring back"), "removed"),
+        ]
 
     def shortcuts(self) -> list[Key]:
         return [Key("pageup pagedown up down", "↑↓", t("exchange"), self._move), *self._actions()]
@@ -84,10 +88,13 @@ class TaughtPane(Pane):
         self._place = int(what[1])
 
     def _chosen(self) -> Exchange:
-        taught = self.taught.value or self.session.status.library.store.taught.read()[::-1]
+        taught = self.taught.value or self.session.status.library.taught()[::-1]
         if not taught:
             raise DaniError("Nothing is taught on this corpus. Ctrl+L teaches an exchange.")
-        return taught[min(self._place, len(taught) - 1)]
+        chosen = taught[min(self._place, len(taught) - 1)]
+        if chosen not in self.session.status.library.store.taught.read() and self.session.status.library.load:
+            raise DaniError("That exchange is part of the saved model, which cannot unlearn it. Teach another answer.")
+        return chosen
 
     def edit(self) -> None:
         session, old = self.session, self._chosen()

@@ -73,7 +73,7 @@ class Sandbox:
             if run and (missing := recipe.still_to_teach(run)):
                 session.teach(missing[0])
             elif run and run.snapshot.corpus.taught:
-                session.unteach()
+                session.unteach(run.snapshot.corpus.taught[-1])
             else:
                 self.train(recipe)
             while model() == before:

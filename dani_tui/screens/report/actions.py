@@ -2,7 +2,10 @@
 
 from typing import TYPE_CHECKING
 
+from dani_model.data.readers import ReadOptions
+from dani_model.data.source import require_one_kind
 from dani_model.messages import Note
+from dani_model.storage.files import full_path, typed_path
 from dani_tui.actions.registry import actions_of
 from dani_tui.widgets.pages import PageEntry
 from dani_tui.widgets.workspace import Workspace
@@ -22,8 +25,22 @@ on_page = actions_of(REPORT, "report informe", "f6")
 
 
 @on_page("rescore", Note("Report: score the model as it is now"), "evaluate evaluar")
-def rescore(page: "ReportPage", _: str) -> None:
-    page.rescore()
+def rescore(page: "ReportPage", typed: str) -> None:
+    """On a file, if one is named. No model changes."""
+    from dani_tui.screens.report.grading import Test
+
+    session, file = page.session, full_path(typed_path(typed))
+    library, corpus = session.status.library, session.run.snapshot.corpus
+
+    def read() -> Test:
+        reading = library.read_held_out(file, ReadOptions())
+        require_one_kind(corpus.train, reading.examples)
+        return Test(file, reading)
+
+    if typed:
+        session.tasks.run(read, page.rescore)
+    else:
+        page.rescore()
 
 
 @on_page("next_split", Note("Report: the next split"), "split partición")

@@ -1,8 +1,13 @@
 """Which weights the Report screen describes, and the work of scoring them."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import Path
 
+from dani_model.data.readers import Reading
 from dani_model.evaluation import Report, SplitReport, report
+from dani_model.messages import Note
+from dani_model.text import clean
 from dani_model.training.run import Run
 from dani_tui.session.background import Background, Post, Result
 from dani_tui.session.session import Session
@@ -12,6 +17,22 @@ from dani_tui.session.session import Session
 class Graded:
     run: Run
     card: Report
+
+
+@dataclass(frozen=True, eq=False)
+class Test:
+    """A file to score in place of the test split."""
+
+    file: Path
+    reading: Reading
+
+
+def _report(run: Run, test: Test | None, progress: Callable[[float], None]) -> Report:
+    if test is None:
+        return report(run, progress=progress)
+    card = report(run, test.reading.examples, progress)
+    named = Note("The test split is {file}.", file=clean(test.file.name))
+    return replace(card, notes=(named, *test.reading.notes, *card.notes))
 
 
 def _moment(run: Run) -> tuple[int, bool]:
@@ -25,6 +46,7 @@ class Grading:
     def __init__(self, post: Post) -> None:
         self.graded: Graded | None = None  # stays in sight while a later moment of the same model is scored
         self.chosen: str | None = None  # the split that the user picked
+        self.test: Test | None = None
         self._work: Background[Graded] = Background(post)
         self._model: tuple[Session, int] | None = None
         self._asked: tuple[int, bool] | None = None  # the last moment that a report was begun for
@@ -37,14 +59,15 @@ class Grading:
         status = session.status
         if self._model != (session, status.serial):
             self._work.cancel()
-            self._model, self._asked, self.graded = (session, status.serial), None, None
+            self._model, self._asked, self.graded, self.test = (session, status.serial), None, None, None
         if status.run and (self._asked is None or not status.unfinished) and self._asked != _moment(status.run):
             self.refresh(status.run)
         self.graded = self.result.value or self.graded
 
     def refresh(self, run: Run) -> None:
         self._asked = _moment(run)
-        self._work.want(self._asked, lambda progress: Graded(run, report(run, progress=progress)))
+        test = self.test
+        self._work.want((self._asked, test), lambda progress: Graded(run, _report(run, test, progress)))
 
     def cancel(self) -> bool:
         return self._work.interrupt()

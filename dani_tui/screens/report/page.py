@@ -3,7 +3,7 @@
 from textual.app import ComposeResult
 
 from dani_tui.screens.report.failures import FailuresPane
-from dani_tui.screens.report.grading import Grading
+from dani_tui.screens.report.grading import Grading, Test
 from dani_tui.screens.report.readings import CalibrationPane, CurvePane
 from dani_tui.screens.report.scores import ScoresPane
 from dani_tui.widgets.page import Page
@@ -40,8 +40,9 @@ class ReportPage(Page):
         self._last = next((pane for pane in self.sharing if pane.active), self._last)
         self.grading.update(self.session)
 
-    def rescore(self) -> None:
+    def rescore(self, test: Test | None = None) -> None:
         self.grading.update(self.session)
+        self.grading.test, self.grading.chosen = test, "test" if test else self.grading.chosen
         self.grading.refresh(self.session.run)
 
     def rest(self) -> None:

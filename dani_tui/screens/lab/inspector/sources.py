@@ -16,7 +16,7 @@ from dani_tui.session.needs import CORPUS
 from dani_tui.session.selection import Inspection
 from dani_tui.session.session import Session
 from dani_tui.strings import t
-from dani_tui.strings.names import quoted, shorten
+from dani_tui.strings.names import origin_of, quoted, shorten
 from dani_tui.views.waiting import waiting
 
 
@@ -104,6 +104,8 @@ def ranking(prediction: Prediction, ranked: list[Influence], width: int) -> Line
         taught = (
             [(t("taught") + " ", ink.warning)] if each.row >= len(with_training(prediction.model).corpus.train) else []
         )
+        origin = origin_of(with_training(prediction.model).corpus, each.example)
+        taught += [(f"{shorten(origin, 18)} ", ink.second)] if origin else []
         drawn = line(signed_bar(each.influence, scale, bar), " ") if bar else ""
         exchange = line(cell(question_of(each.example), asked - 1), " ", *taught, (each.example.text, ink.muted))
         lines.append(line(signed(each.influence, 5), " ", drawn, cell(exchange, room)))
