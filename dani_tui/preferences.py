@@ -6,7 +6,8 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from dani_model.storage.files import home, locked, rename, write_text
+from dani_model.data.resources import home
+from dani_model.storage.files import locked, rename, write_text
 
 VERSION = 1
 

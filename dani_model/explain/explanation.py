@@ -10,6 +10,7 @@ from dani_model.explain.sources import Influence, sources
 from dani_model.inference.generation import generate
 from dani_model.inference.model import LanguageModel
 from dani_model.inference.notebook import table
+from dani_model.inference.support import Support, support_for
 from dani_model.messages import DaniError
 from dani_model.tokenizers.roles import Conversation
 from dani_model.training.snapshots import Snapshot
@@ -22,14 +23,19 @@ class Explanation:
     sources: list[Influence]
     provenance: Provenance | None  # like the sources, it needs the training data
 
+    @property
+    def support(self) -> Support | None:
+        return support_for(self.prediction.reply.question, beside=True)
+
     def __repr__(self) -> str:
-        return f"<Explanation of {self.prediction!r}>"
+        beside = f" Support: {self.support.text!r}" if self.support else ""
+        return f"<Explanation of {self.prediction!r}{beside}>"
 
     def _repr_html_(self) -> str:
         why = self.as_json()
         units = sorted(why["units"], key=lambda unit: -abs(unit["contribution"]))
         parts = (
-            (repr(self.prediction), why["candidates"], "text", "probability"),
+            (repr(self), why["candidates"], "text", "probability"),
             ("The units that moved its logit most", units, "name", "contribution"),
             ("The probability lost without each word", why["words"], "text", "effect"),
             ("The training examples behind it", why["sources"], "answer", "influence"),
@@ -46,6 +52,7 @@ class Explanation:
         return {
             "question": prediction.reply.question,
             "reply": prediction.reply.text,
+            "support": self.support and self.support.text,
             "unknown_words": prediction.reply.unknown_words,
             "provenance": self.provenance and self.provenance.kind,
             "number": prediction.index + 1,

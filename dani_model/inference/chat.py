@@ -1,4 +1,4 @@
-"""Answering a user: the network's reply, the catalog's if it has one, and whether the question is familiar."""
+"""Answering a user: with the support reply, the catalog's or the network's, and whether that is a guess."""
 
 import tomllib
 from dataclasses import dataclass
@@ -14,22 +14,28 @@ from dani_model.inference.generation import Reply, generate
 from dani_model.inference.model import LanguageModel
 from dani_model.inference.notebook import table
 from dani_model.inference.sampling import GREEDY, Sampling
+from dani_model.inference.support import Support, support_for
 from dani_model.tokenizers.roles import Conversation
 from dani_model.tokenizers.words import question_key
 
 
 @dataclass(frozen=True, repr=False)
 class Answer:
-    reply: Reply  # what the network said, or would have said
+    reply: Reply  # what the network said, or would have said; it has no tokens when support took its place
     catalog: str | None
     familiarity: Familiarity
+    support: Support | None = None
 
     @property
     def text(self) -> str:
+        if self.support and not self.support.beside:
+            return self.support.text
         return self.reply.text if self.catalog is None else self.catalog
 
     @property
     def source(self) -> str:
+        if self.support and not self.support.beside:
+            return "support"
         return "network" if self.catalog is None else "catalog"
 
     @property
@@ -38,15 +44,19 @@ class Answer:
 
     @property
     def conversation(self) -> Conversation:
-        """The history of the next question."""
+        """The history of the next question. A message that support answered is no part of it."""
+        if self.source == "support":
+            return self.reply.history
         return Exchange(self.reply.question, self.text, self.reply.history).conversation
 
     def __repr__(self) -> str:
-        return f"<Answer from the {self.source}: {self.text[:300]!r}>"
+        beside = f" Support: {self.support.text!r}" if self.support and self.support.beside else ""
+        return f"<Answer from the {self.source}: {self.text[:400]!r}{beside}>"
 
     def _repr_html_(self) -> str:
         rows = ((each["text"] or "∎", f"{each['probability']:.1%}") for each in self.as_json()["tokens"])
-        return table(f"{self.text} ({self.source})", ("token", "probability"), rows)
+        beside = f" {self.support.text}" if self.support and self.support.beside else ""
+        return table(f"{self.text} ({self.source}){beside}", ("token", "probability"), rows)
 
     def as_json(self) -> dict[str, Any]:
         tokens = self.reply.tokens if self.catalog is None else ()
@@ -54,6 +64,7 @@ class Answer:
             "question": self.reply.question,
             "reply": self.text,
             "source": self.source,
+            "support": self.support and self.support.text,
             "familiar": self.familiar,
             "nearest": [question_of(each) for each in self.familiarity.nearest],
             "unknown_words": self.reply.unknown_words,
@@ -73,11 +84,15 @@ def answer(
     neural_only: bool = False,
     silenced: frozenset[int] = frozenset(),
 ) -> Answer:
+    support = support_for(question, model.corpus, beside=neural_only)
+    if support and not support.beside:
+        unwritten = generate(model, question, history=history, given=(), more=0)
+        return Answer(unwritten, None, Familiarity(True, 1.0, ()), support)
     reply = generate(model, question, sampling, rng, history=history, silenced=silenced)
     if model.corpus is None:
-        return Answer(reply, None, Familiarity(True, 1.0, ()))
+        return Answer(reply, None, Familiarity(True, 1.0, ()), support)
     fixed = None if neural_only else catalog_reply(model.corpus, reply.question)
-    return Answer(reply, fixed, assess(model.corpus, reply.question))
+    return Answer(reply, fixed, assess(model.corpus, reply.question), support)
 
 
 def catalog_reply(corpus: Corpus, question: str) -> str | None:

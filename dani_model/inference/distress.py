@@ -9,7 +9,7 @@ import tomllib
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from dani_model.data.resources import DATA
@@ -44,7 +44,7 @@ class Language:
             for shorts, full in (entry.split("=") for entry in self._listed(spelling["short"]))
             for short in shorts.split("|")
         }
-        self._disguised = self._listed(spelling["disguised"])
+        self._censored, self._misspelt = (_plain(spelling[kind]).split() for kind in ("censored", "misspelt"))
         self._endings = set(self._listed(spelling["endings"]))
         self._attached = re.compile(spelling.get("attached", "(?!)"))
         self._common = set(self._listed(spelling["common"]))
@@ -76,7 +76,15 @@ class Language:
         )
 
     def _respelt(self, words: list[str]) -> list[str]:
-        return [full for word in self.sound(" ".join(words)).split() for full in self._short.get(word, [word])]
+        sounds = self.sound(" ".join(map(self._mended, words))).split()
+        return [full for word in sounds for full in self._short.get(word, [word])]
+
+    def _mended(self, typed: str) -> str:
+        if "*" in typed:
+            return next((word for word in self._censored + self._misspelt if _censors(typed, word)), typed)
+        if typed in self._misspelt:
+            return typed
+        return next((word for word in self._misspelt if word[0] == typed[0] and one_slip(typed, word)), typed)
 
     def _matcher(self, words: list[str]) -> Matcher:
         places: dict[str, int] = defaultdict(int)
@@ -90,7 +98,7 @@ class Language:
 
     def _names(self, typed: str) -> Iterator[tuple[str, int]]:
         """What a pattern may call this word, and how many words each name takes up."""
-        forms = [typed, *(word for word in self._disguised if _disguises(typed, word))]
+        forms = [typed]
         for word in forms:
             if attached := self._attached.fullmatch(word):  # "pegarme" is also "me pegar"
                 forms.append(attached["verb"])
@@ -112,6 +120,7 @@ def languages() -> tuple[Language, ...]:
     return tuple(Language(DATA / "support" / f"{code}.toml") for code in ("es", "en"))
 
 
+@lru_cache(maxsize=64)
 def distress_language(message: str) -> Language | None:
     """The language to answer in, if the message shows distress in any of them."""
     words = _words(message)
@@ -139,10 +148,5 @@ def _words(message: str) -> list[str]:
     return words
 
 
-def _disguises(typed: str, word: str) -> bool:
-    """With asterisks in place of letters, or, if it is long, with one slip of the finger."""
-    if typed[0] != word[0]:
-        return False
-    if "*" in typed:
-        return len(typed) == len(word) and all(one in ("*", other) for one, other in zip(typed, word, strict=True))
-    return len(word) >= 8 and one_slip(typed, word)
+def _censors(typed: str, word: str) -> bool:
+    return len(typed) == len(word) and all(one in ("*", other) for one, other in zip(typed, word, strict=True))

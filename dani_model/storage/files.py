@@ -1,4 +1,4 @@
-"""Where Dani keeps things, and writing a file so that no crash can leave half of it."""
+"""Paths as users give them, and writing a file so that no crash can leave half of it."""
 
 import os
 import re
@@ -19,14 +19,6 @@ PARTIAL = ".partial"
 WINDOWS = os.name == "nt"
 PATIENCE = 5.0  # seconds to wait for another program to close a file
 _RESERVED = re.compile(r'(con(in\$|out\$)?|prn|aux|nul|(com|lpt)[1-9¹²³]) *(\..*)?|.*[<>:"|?*\x00-\x1f].*', re.I | re.S)
-
-
-def home() -> Path:
-    if chosen := os.environ.get("DANI_HOME"):
-        return full_path(chosen)
-    from platformdirs import user_data_path
-
-    return user_data_path("dani", appauthor=False)
 
 
 def typed_path(text: str) -> Path:

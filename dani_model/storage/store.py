@@ -16,9 +16,9 @@ from typing import Literal, NamedTuple, Self, cast
 
 import msgspec
 
-from dani_model.data.resources import BUNDLED_NAME
+from dani_model.data.resources import BUNDLED_NAME, home
 from dani_model.messages import DaniError, Note
-from dani_model.storage.files import home, rename, same_file, write_text, writing
+from dani_model.storage.files import rename, same_file, write_text, writing
 from dani_model.storage.model_file import About, load_run, read_about
 from dani_model.storage.taught import TaughtFile
 

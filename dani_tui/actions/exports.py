@@ -2,6 +2,9 @@
 
 from pathlib import Path
 
+from textual.widgets import Input
+
+from dani_model.inference.support import is_private
 from dani_model.messages import DaniError, Note
 from dani_model.storage.files import shown, write_text
 from dani_tui.actions.registry import frame_action
@@ -48,14 +51,19 @@ def _export(pages: Pages, intro: str, suggestion: str) -> None:
     from dani_tui.exports.screen import screen_svg
 
     session = pages.workspace.session
+    selected = session.chat.turn
 
-    def show_folders(visible: bool) -> None:
+    def show_private(visible: bool) -> None:
         hide_folders(not visible)
+        session.chat.exporting = not visible
+        if selected and selected.support:  # the other panes show the selected turn
+            session.chat.turn = selected if visible else None
         pages.workspace.send(Changed())
 
     def ask() -> None:
         screen = pages.screen._compositor.render_strips()  # Textual's own screenshot is of the top screen only
-        show_folders(True)
+        show_private(True)
+        typed = [line.value for line in pages.query(Input)] + session.chat.private_texts
 
         def write(path: Path, replace: bool, with_chat: bool = True) -> None:
             kind, run = kind_of(path), session.run
@@ -66,7 +74,11 @@ def _export(pages: Pages, intro: str, suggestion: str) -> None:
                 session.tell(Note("Scoring the model for {file}…", file=shown(Path(path.name))))
 
             def work() -> None:
-                text = screen_svg(screen, ink.colours) if kind == "screen" else exported(kind, run, chat)
+                if kind == "screen":
+                    taught = [text for exchange in run.snapshot.corpus.taught for text in exchange]
+                    text = screen_svg(screen, ink.colours, list(filter(is_private, typed + taught)))
+                else:
+                    text = exported(kind, run, chat)
                 write_text(path, text, replace=replace)
 
             # A queue of its own, or the chat would wait for the report.
@@ -79,5 +91,5 @@ def _export(pages: Pages, intro: str, suggestion: str) -> None:
         ask_where(pages.workspace, t("Export"), intro, suggestion, write, choice if is_page else None)
 
     pages.app.clear_notifications()
-    show_folders(False)
+    show_private(False)
     pages.call_after_refresh(ask)  # once the palette, or the command as it was typed, has gone

@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from dani_model.data.examples import exchanges_in
+from dani_model.text import clean
 from dani_tui.cli import options
 from dani_tui.cli.output import print_json, remark
 from dani_tui.strings import t
-from dani_tui.strings.names import new_words, shorten
+from dani_tui.strings.names import new_words, shorten, support_label
 
 if TYPE_CHECKING:
     from dani_model.inference.chat import Answer
@@ -34,12 +35,19 @@ def ask(question: tuple[str, ...], seed: int | None, **given: Any) -> None:
     if not question and sys.stdin.isatty():
         remark(t("Type a question on each line. Ctrl+C ends."))
     for text in [" ".join(question)] if question else sys.stdin:
-        replied = answer(snapshot, text, sampling, rng, neural_only=given["neural_only"])
-        if given["as_json"]:
-            print_json(replied.as_json())
-        else:
-            print(replied.text, flush=True)
-            _caveats(replied)
+        print_answer(answer(snapshot, text, sampling, rng, neural_only=given["neural_only"]), given["as_json"])
+
+
+def print_answer(answer: "Answer", as_json: bool) -> None:
+    """One line on standard output, whatever the answer. All else is a remark."""
+    if as_json:
+        print_json(answer.as_json())
+        return
+    print(clean(answer.text) if answer.source == "support" else answer.text, flush=True)
+    if answer.source != "support":
+        _caveats(answer)
+    if support := answer.support:
+        remark(f"{support.text}\n" * support.beside + f"({support_label(support)})")
 
 
 def _caveats(answer: "Answer") -> None:

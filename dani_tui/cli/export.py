@@ -7,6 +7,7 @@ import click
 
 from dani_model.messages import DaniError
 from dani_tui.cli import options
+from dani_tui.cli.output import remark
 from dani_tui.strings import t
 
 
@@ -39,6 +40,10 @@ def export(file: Path, questions: tuple[str, ...], **given: Any) -> None:
     turns = [
         ReplyEntry(each.reply, "reply", provenance(run.snapshot, each.reply).kind, each.catalog, each.familiarity)
         for each in answers
+        if not each.support
     ]
+    if supports := [each.support.text for each in answers if each.support]:
+        remark(supports[0])
+        remark(t("Left out, as they speak of harm: {count}.", count=len(supports)))
     write_text(file, exported(kind, run, transcript(turns)), replace=given["force"])
     print(t("Saved {file}.", file=shown(file)))

@@ -116,12 +116,15 @@ def _attach(library: "Library", origin: str | None) -> None:
 
 
 def _export(library: "Library", name: str | None, force: bool) -> None:
+    from dani_model.inference.support import exportable
     from dani_tui.exports.taught import taught_text
 
     if not name:
         raise DaniError("Name the file to export to, such as taught.jsonl.")
-    if not (exchanges := library.taught()):
+    if not (taught := library.taught()):
         raise DaniError("Nothing is taught on this corpus.")
+    if len(exchanges := exportable(taught)) < len(taught):
+        remark(t("Left out, as they speak of harm: {count}.", count=len(taught) - len(exchanges)))
     path = typed_path(name)
     library.require_writable(path, force)
     write_text(path, taught_text(exchanges, path))

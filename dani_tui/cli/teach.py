@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from dani_tui.cli import options
-from dani_tui.cli.output import print_json
+from dani_tui.cli.output import print_json, remark
 from dani_tui.strings import percent, t
 
 
@@ -18,11 +18,14 @@ from dani_tui.strings import percent, t
 def teach(question: str, answer: str, **given: Any) -> None:
     from dani_model.evaluation.comparison import side_effects
     from dani_model.inference.generation import generate, score_reply
+    from dani_model.inference.support import support_for
     from dani_model.storage.taught import teachable
     from dani_model.training.trainer import divergence
     from dani_tui.cli.training import ready, save_copy
 
     exchange, library = teachable(question, answer), options.library_of(given)
+    if support := support_for(exchange.question) or support_for(exchange.answer):
+        remark(support.text)
     out = options.out_of(given, library)
     start = ready(library)
     before = start.snapshot

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from dani_model.evaluation import Report
+from dani_model.inference.support import exportable
 from dani_model.settings import RULES
 from dani_model.training.run import Run
 from dani_tui.exports.recipe import recipe
@@ -17,5 +18,13 @@ def page_html(run: Run, card: Report, chat: Sequence[Said]) -> str:
     commands = [re.split("(?<= )(?=--)", each) for each in steps.commands]  # lines break between options
     title = t("The bundled corpus") if corpus.bundled else corpus.name
     return render(
-        "page.html", run=run, card=card, chat=chat, corpus=title, rules=RULES, commands=commands, caveats=steps.caveats
+        "page.html",
+        taught=exportable(corpus.taught),
+        run=run,
+        card=card,
+        chat=chat,
+        corpus=title,
+        rules=RULES,
+        commands=commands,
+        caveats=steps.caveats,
     )

@@ -9,12 +9,17 @@ from rich.style import Style
 from dani_tui.drawing.ink import Colours
 from dani_tui.exports.render import render
 
+TELLTALE = 10  # characters in a row that give a text away
 
-def screen_svg(rows: Sequence[Iterable[Segment]], colours: Colours) -> str:
+
+def screen_svg(rows: Sequence[Iterable[Segment]], colours: Colours, private: Sequence[str] = ()) -> str:
+    """A row that shows any part of a private text is left blank."""
+    parts = {text[start : start + TELLTALE] for text in private for start in range(max(1, len(text) - TELLTALE + 1))}
     runs, columns = [], 0
     for y, row in enumerate(rows):
-        x = 0
-        for segment in Segment.simplify(Segment.strip_links(row)):
+        x, segments = 0, list(Segment.simplify(Segment.strip_links(row)))
+        shown = "".join(segment.text for segment in segments)
+        for segment in [] if any(part in shown for part in parts) else segments:
             style, width = segment.style or Style(), segment.cell_length
             front, back = _hex(style.color, colours.text), _hex(style.bgcolor, colours.background)
             front, back = (back, front) if style.reverse else (front, back)

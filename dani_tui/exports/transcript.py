@@ -1,4 +1,7 @@
-"""The chat as it is exported. Notices stay behind: they are about the app, and may name the user's folders."""
+"""The chat as it is exported. Notices stay behind: they are about the app, and may name the user's folders.
+
+So does whatever got the support reply.
+"""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -21,9 +24,9 @@ class Said:
 def transcript(entries: Iterable[Entry]) -> list[Said]:
     said = []
     for entry in entries:
-        if isinstance(entry, ReplyEntry):
+        if isinstance(entry, ReplyEntry) and not entry.support:
             said.append(_turn(entry))
-        elif isinstance(entry, Taught):
+        elif isinstance(entry, Taught) and not entry.support:
             question, answer = entry.teaching.exchange
             said.append(Said(question, t("You"), answer, t("taught to Dani")))
     return said

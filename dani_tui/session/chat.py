@@ -5,6 +5,7 @@ from typing import Literal
 
 from dani_model.data.familiarity import Familiarity
 from dani_model.inference.generation import Reply
+from dani_model.inference.support import Support
 from dani_model.messages import Note
 from dani_tui.session.status import Teaching
 
@@ -26,6 +27,15 @@ class ReplyEntry(_Said):
     catalog: str | None = None
     familiarity: Familiarity | None = None
     shown: int | None = None  # how many tokens have appeared, while they are appearing
+    support: Support | None = None  # shown beside the reply
+
+
+@dataclass(eq=False)
+class SupportEntry(_Said):
+    """The support reply in the network's place. It has no tokens, so there is nothing to inspect or branch from."""
+
+    question: str
+    support: Support
 
 
 @dataclass(eq=False)
@@ -38,9 +48,10 @@ class Notice(_Said):
 @dataclass(eq=False)
 class Taught(_Said):
     teaching: Teaching
+    support: Support | None = None
 
 
-Entry = ReplyEntry | Notice | Taught
+Entry = ReplyEntry | SupportEntry | Notice | Taught
 
 
 class ChatLog:
@@ -51,6 +62,21 @@ class ChatLog:
         self.index = 0  # of the selected token in that turn
         self.model = 0  # rises when another model takes over
         self.version = 0  # rises when an entry is added or changed
+        self.exporting = False  # the screen is about to be captured, so no pane may show what is private
+
+    @property
+    def exportable(self) -> list[Entry]:
+        return [entry for entry in self.entries if isinstance(entry, Notice) or entry.support is None]
+
+    @property
+    def private_texts(self) -> list[str]:
+        """What was taught and got the support reply, which a notice may quote."""
+        return [
+            text
+            for each in self.entries
+            if isinstance(each, Taught) and each.support
+            for text in each.teaching.exchange
+        ]
 
     @property
     def turns(self) -> list[ReplyEntry]:

@@ -9,13 +9,14 @@ from dani_model.inference.chat import answer
 from dani_model.inference.generation import Reply, branch, score_reply
 from dani_model.inference.model import LanguageModel
 from dani_model.inference.sampling import GREEDY
+from dani_model.inference.support import support_for
 from dani_model.messages import DaniError, Note
 from dani_model.storage.library import Library
 from dani_model.training.run import Run
 from dani_model.training.snapshots import Pins, Snapshot
 from dani_tui.session.advice import advice
 from dani_tui.session.background import Post, TaskQueue
-from dani_tui.session.chat import ChatLog, Notice, ReplyEntry, Taught, Tone
+from dani_tui.session.chat import ChatLog, Notice, ReplyEntry, SupportEntry, Taught, Tone
 from dani_tui.session.last_opened import remember_opened
 from dani_tui.session.needs import CORPUS
 from dani_tui.session.selection import Inspection, Selection
@@ -89,7 +90,8 @@ class Session:
                 entry.teaching = status.teaching
                 self.chat.version += 1
             else:
-                self.chat.add(Taught(status.teaching))
+                question, text = status.teaching.exchange
+                self.chat.add(Taught(status.teaching, support_for(question) or support_for(text)))
 
     def _advise(self, notices: list[Notice]) -> None:
         for notice in notices:
@@ -97,6 +99,9 @@ class Session:
 
     def ask(self, question: str, token: int | None = None) -> None:
         """Selects that token of the reply; by default the one that the network was least sure of."""
+        if self.status.model is None and (support := support_for(question)):  # it does not wait for a model
+            self.chat.add(SupportEntry(question, support))
+            return
         if self.status.model is None and self.status.opening:
             self._early.append(question)
             return
@@ -106,16 +111,26 @@ class Session:
             GREEDY if token is not None else replace(self.sampling, max_tokens=1) if self.stepwise else self.sampling
         )
 
-        def work() -> ReplyEntry:
+        def work() -> ReplyEntry | SupportEntry:
             given = answer(snapshot, question, sampling, neural_only=neural_only, silenced=silenced)
-            return ReplyEntry(given.reply, "reply", _origin(snapshot, given.reply), given.catalog, given.familiarity, 0)
+            if given.support and not given.support.beside:
+                return SupportEntry(given.reply.question, given.support)
+            origin = _origin(snapshot, given.reply)
+            return ReplyEntry(given.reply, "reply", origin, given.catalog, given.familiarity, 0, given.support)
 
         self._add(snapshot, work, token)
 
     def score(self, question: str, text: str) -> None:
         snapshot = self.model
-        silenced = self.selection.silenced_in(snapshot)
-        self._add(snapshot, lambda: ReplyEntry(score_reply(snapshot, question, text, silenced), "scored"), None)
+        silenced, neural_only = self.selection.silenced_in(snapshot), self.neural_only
+
+        def work() -> ReplyEntry | SupportEntry:
+            support = support_for(question, snapshot.corpus, beside=neural_only) or support_for(text, beside=True)
+            if support and not support.beside:
+                return SupportEntry(question, support)
+            return ReplyEntry(score_reply(snapshot, question, text, silenced), "scored", support=support)
+
+        self._add(snapshot, work, None)
 
     def branch(self, seen: Inspection, column: int, more: int | None = None) -> None:
         """Puts another token in the selected one's place, and continues from there beside the original."""
@@ -124,7 +139,7 @@ class Session:
 
         def work() -> ReplyEntry:
             other = branch(snapshot, reply, index, column, sampling, more)
-            return ReplyEntry(other, "branch", _origin(snapshot, other))
+            return ReplyEntry(other, "branch", _origin(snapshot, other), support=original.support if original else None)
 
         if more and original and not original.reply.ended and index == len(original.reply.tokens) - 1:
             self._continue(original, snapshot, lambda: branch(snapshot, reply, index, column, sampling, more))
@@ -146,13 +161,16 @@ class Session:
     def _add(
         self,
         snapshot: LanguageModel,
-        work: Callable[[], ReplyEntry],
+        work: Callable[[], ReplyEntry | SupportEntry],
         token: int | None,
         after: ReplyEntry | None = None,
     ) -> None:
         model = after.model if after else self.chat.model
 
-        def show(turn: ReplyEntry) -> None:
+        def show(turn: ReplyEntry | SupportEntry) -> None:
+            if isinstance(turn, SupportEntry):
+                self.chat.add(turn)
+                return
             tokens = turn.reply.tokens
             own = [i for i, each in enumerate(tokens) if not each.given] or range(len(tokens))
             doubted = min(own, key=lambda i: tokens[i].probability)

@@ -10,6 +10,7 @@ from dani_tui.strings import number, say, t
 if TYPE_CHECKING:
     from dani_model.data.corpus import Corpus
     from dani_model.data.examples import Example
+    from dani_model.inference.support import Support
 
 _NAMES = {
     **{model: entry.title for model, entry in NETWORKS.items()},
@@ -95,3 +96,8 @@ def origin_of(corpus: "Corpus", example: "Example") -> str:
     if corpus.bundled:
         return ""
     return t("bundled") if example.origin == BUNDLED_NAME.name else example.origin
+
+
+def support_label(support: "Support") -> str:
+    parts = [t("support"), t("fixed text, not predicted"), t("never exported")]
+    return " · ".join(parts + ([say(support.problem)] if support.problem else []))

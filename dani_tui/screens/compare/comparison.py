@@ -7,6 +7,7 @@ from dani_model.explain.order import Readings, readings, reordered
 from dani_model.explain.prediction import Prediction, predict
 from dani_model.inference.chat import suggestions
 from dani_model.inference.generation import Reply, generate
+from dani_model.inference.support import Support, support_for
 from dani_model.training.snapshots import Snapshot
 from dani_tui.screens.compare.model_pair import ModelPair
 from dani_tui.session.background import Background, Post, Result
@@ -22,10 +23,11 @@ class Answers:
     predictions: tuple[Prediction, ...]  # of token `index`, or of a shorter reply's last
     reordered: str | None
     readings: tuple[Readings, ...]  # of the question in both orders, if it has another
+    support: Support | None = None  # unless it stands beside the replies, there are none
 
     @property
     def length(self) -> int:
-        return max(len(reply.tokens) for reply in self.replies)
+        return max((len(reply.tokens) for reply in self.replies), default=0)
 
 
 class Comparison:
@@ -47,7 +49,7 @@ class Comparison:
     def contest(self) -> Result[Contest]:
         return self._contest.result
 
-    def update(self) -> None:
+    def update(self, neural_only: bool) -> None:
         """Replies under way are left to finish, so that slow ones still change during training.
 
         Scores wait until both are at rest: they would be out of date before they were done, and slow them down.
@@ -56,7 +58,9 @@ class Comparison:
             (first, second), question, index = (run.snapshot for run in runs), self.question, self.index
             if not self._answers.busy:
                 self._answers.want(
-                    (first, second, question, index), lambda _: _answer((first, second), question, index), keep=True
+                    (first, second, question, index, neural_only),
+                    lambda _: _answer((first, second), question, index, neural_only),
+                    keep=True,
                 )
             if not self.pair.training:
                 self._contest.want((first, second), lambda progress: contest(first, second, progress))
@@ -69,8 +73,11 @@ class Comparison:
             self.index = max(0, min(answers.length - 1, (answers.index if self.index is None else self.index) + step))
 
 
-def _answer(snapshots: tuple[Snapshot, ...], question: str | None, index: int | None) -> Answers:
+def _answer(snapshots: tuple[Snapshot, ...], question: str | None, index: int | None, neural_only: bool) -> Answers:
     question = suggestions(snapshots[0].corpus)[0] if question is None else question
+    support = support_for(question, snapshots[0].corpus, beside=neural_only)
+    if support and not support.beside:
+        return Answers(question, (), 0, (), None, (), support)
     replies = tuple(generate(snapshot, question) for snapshot in snapshots)
     if index is None:
         pairs = list(zip(*(reply.tokens for reply in replies), strict=False))
@@ -84,4 +91,4 @@ def _answer(snapshots: tuple[Snapshot, ...], question: str | None, index: int | 
         None if snapshots[0].corpus.is_text or any(each.cut for each in replies) else reordered(snapshots[0], question)
     )
     read = tuple(readings(snapshot, question, other) for snapshot in snapshots) if other else ()
-    return Answers(question, replies, index, predictions, other, read)
+    return Answers(question, replies, index, predictions, other, read, support)

@@ -44,7 +44,7 @@ class ComparePage(Page):
     def update(self) -> None:
         self.rest()
         if self.comparer.comparison and not self.comparer.offering:
-            self.comparer.comparison.update()
+            self.comparer.comparison.update(self.workspace.session.neural_only)
 
     def rest(self) -> None:
         """Out of sight too, or its training might go on with a network that the Lab has taken over."""

@@ -12,6 +12,7 @@ from dani_tui.screens.compare.comparison import Comparison
 from dani_tui.screens.compare.pane import ComparisonPane
 from dani_tui.screens.compare.replies_view import asked_line, order_view, replies_view
 from dani_tui.strings import t
+from dani_tui.views.support import support_lines
 from dani_tui.views.waiting import waiting
 from dani_tui.widgets.prompted import PromptedPane
 from dani_tui.widgets.workspace import Workspace
@@ -31,14 +32,20 @@ class RepliesPane(ComparisonPane, PromptedPane, can_focus=False):
         self._move_case, self._ideas = move_case, 0
 
     def state_of(self, comparison: Comparison) -> object:
-        return comparison.answers.value, comparison.answers.problem
+        return comparison.answers.value, comparison.answers.problem, self.session.chat.exporting
 
     def draw_comparison(self, comparison: Comparison, names: list[str], width: int, height: int) -> Drawing:
         self.entry.placeholder = t("Type a question for both")
         answers, caption = comparison.answers.value, pick((t("new comparison"), ink.accent), "action", "comparisons")
         if answers is None:
             return Drawing(waiting(comparison.answers, width), caption=caption)
-        return Drawing(replies_view(answers, names, width, height - 1), [asked_line(answers, width)], caption=caption)
+        if answers.support and self.session.chat.exporting:
+            return Drawing([], caption=caption)
+        lines = support_lines(answers.support, width) if answers.support else []
+        if not answers.replies:
+            return Drawing(lines, caption=caption)
+        lines += replies_view(answers, names, width, max(4, height - 1 - len(lines)))
+        return Drawing(lines, [asked_line(answers, width)], caption=caption)
 
     def shortcuts(self) -> list[Key]:
         comparison = self.comparer.comparison
@@ -74,10 +81,12 @@ class OrderPane(ComparisonPane):
     )
 
     def state_of(self, comparison: Comparison) -> object:
-        return comparison.answers.value, comparison.answers.problem
+        return comparison.answers.value, comparison.answers.problem, self.session.chat.exporting
 
     def draw_comparison(self, comparison: Comparison, names: list[str], width: int, height: int) -> Drawing:
         answers = comparison.answers.value
+        if answers and answers.support and (self.session.chat.exporting or not answers.replies):
+            return Drawing([])
         if answers and answers.predictions[0].model.continues:
             return Drawing(note(t("Plain text has no questions, so there is no question vector to compare."), width))
         return Drawing(order_view(answers, names, width) if answers else waiting(comparison.answers, width))

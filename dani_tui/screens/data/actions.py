@@ -4,6 +4,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from dani_model.inference.support import exportable
 from dani_model.messages import DaniError, Note
 from dani_model.storage.files import shown, write_text
 from dani_tui.actions.registry import action, actions_of
@@ -76,7 +77,10 @@ def export_taught(workspace: Workspace, _: str) -> None:
         raise DaniError("Nothing is taught on this corpus. Ctrl+L teaches an exchange.")
 
     def write(path: Path, replace: bool) -> None:
-        write_text(path, taught_text(library.taught(), path), replace=replace)
+        exchanges = exportable(taught := library.taught())
+        write_text(path, taught_text(exchanges, path), replace=replace)
+        if len(exchanges) < len(taught):
+            session.tell(Note("Left out, as they speak of harm: {count}.", count=len(taught) - len(exchanges)))
         session.tell(Note("Saved {file}.", file=shown(path)))
 
     intro = t("One exchange on each line. Dani can attach the file to any corpus, or train on it.")

@@ -9,9 +9,10 @@ from dani_tui.drawing.contents import Drawing, Key, direction
 from dani_tui.drawing.ink import ink
 from dani_tui.drawing.layout import Lines, cell, line, note, pick
 from dani_tui.drawing.marks import probability_legend
-from dani_tui.screens.lab.chat_view import notice_lines, teaching_lines, turn_lines, variant_lines
-from dani_tui.session.chat import Entry, Notice, ReplyEntry, Taught
+from dani_tui.screens.lab.chat_view import notice_lines, support_entry_lines, teaching_lines, turn_lines, variant_lines
+from dani_tui.session.chat import Entry, Notice, ReplyEntry, SupportEntry, Taught
 from dani_tui.strings import t
+from dani_tui.views.support import support_lines
 from dani_tui.widgets.messages import Command
 from dani_tui.widgets.prompted import PromptedPane
 from dani_tui.widgets.sheet import look
@@ -69,6 +70,7 @@ class ChatPane(PromptedPane, can_focus=False):
         chat, selection = self.session.chat, self.session.selection
         return (
             chat.version,
+            chat.exporting,
             chat.latest,
             chat.turn,
             selection.index,
@@ -90,7 +92,7 @@ class ChatPane(PromptedPane, can_focus=False):
         chat, cache = self.session.chat, {}
         lines = note(t("Dani keeps no history between messages."), width)
         follow = range(0)
-        for entry in chat.entries:
+        for entry in chat.exportable if chat.exporting else chat.entries:
             signature = self._signature(entry), width, look()
             cached = self._cache.get(entry)
             cache[entry] = cached if cached and cached[0] == signature else (signature, self._draw(entry, width))
@@ -116,8 +118,14 @@ class ChatPane(PromptedPane, can_focus=False):
         return entry.teaching if isinstance(entry, Taught) else None
 
     def _draw(self, entry: Entry, width: int) -> Lines:
-        if not isinstance(entry, ReplyEntry):
-            return notice_lines(entry, width) if isinstance(entry, Notice) else teaching_lines(entry.teaching, width)
+        if isinstance(entry, Notice):
+            return notice_lines(entry, width)
+        if isinstance(entry, SupportEntry):
+            return support_entry_lines(entry, width)
+        lines = teaching_lines(entry.teaching, width) if isinstance(entry, Taught) else self._draw_turn(entry, width)
+        return lines + (support_lines(entry.support, width) if entry.support else [])
+
+    def _draw_turn(self, entry: ReplyEntry, width: int) -> Lines:
         focus = self.session.selection
         if entry is not self.session.chat.turn:
             return turn_lines(entry, None, width)

@@ -5,12 +5,13 @@ from dani_model.evaluation.comparison import Outcome
 from dani_tui.drawing.ink import ink
 from dani_tui.drawing.layout import Lines, Part, cell, joined, line, pick, wrap
 from dani_tui.drawing.marks import sparkline
-from dani_tui.session.chat import Notice, ReplyEntry
+from dani_tui.session.chat import Notice, ReplyEntry, SupportEntry
 from dani_tui.session.selection import Variant
 from dani_tui.session.status import Teaching
 from dani_tui.strings import percent, say, t
 from dani_tui.strings.names import epoch_name, shorten
-from dani_tui.views.replies import caveats, question_text, reply_text, turn_label
+from dani_tui.views.replies import LONGEST_QUESTION, caveats, question_text, reply_text, turn_label
+from dani_tui.views.support import support_lines
 
 INDENT = " " * 5
 
@@ -41,6 +42,11 @@ def turn_lines(turn: ReplyEntry, selected: int | None, width: int) -> Lines:
         ]
         warnings += [line((t("The nearest it knows: "), ink.muted), joined(known))] if known else []
     return lines + (wrap(joined(warnings, " "), width, INDENT) if warnings else [])
+
+
+def support_entry_lines(entry: SupportEntry, width: int) -> Lines:
+    question = wrap(shorten(entry.question, LONGEST_QUESTION), width, _speaker(t("You"), True))
+    return question + support_lines(entry.support, width)
 
 
 def variant_lines(variant: Variant, selected: int | None, width: int) -> Lines:

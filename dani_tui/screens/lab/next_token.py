@@ -3,6 +3,7 @@
 from dani_model.explain.prediction import Prediction, predict
 from dani_model.inference.generation import generate
 from dani_model.inference.model import LanguageModel
+from dani_model.inference.support import is_private
 from dani_model.messages import Note
 from dani_tui.drawing.contents import Drawing, Key, direction
 from dani_tui.drawing.ink import ink
@@ -30,7 +31,7 @@ class NextTokenPane(Pane):
     def __init__(self, workspace: Workspace, chat: ChatPane) -> None:
         super().__init__(workspace)
         self._chat = chat
-        self._preview: Background[Prediction] = Background(workspace.post)
+        self._preview: Background[Prediction | None] = Background(workspace.post)
 
     @property
     def _typed(self) -> str:
@@ -110,6 +111,8 @@ class NextTokenPane(Pane):
             self.session.selection.rival = int(what[1])
 
 
-def _first(snapshot: LanguageModel, question: str, silenced: frozenset[int]) -> Prediction:
+def _first(snapshot: LanguageModel, question: str, silenced: frozenset[int]) -> Prediction | None:
+    if is_private(question):  # the support reply will answer it
+        return None
     reply = generate(snapshot, question, more=1, silenced=silenced)
     return predict(snapshot, reply, len(reply.tokens) - 1)

@@ -11,6 +11,7 @@ from dani_tui.screens.lab.inspector.sums import sums_view
 from dani_tui.strings import t
 from dani_tui.strings.names import quoted
 from dani_tui.views.replies import caveats, question_text, reply_text
+from dani_tui.views.support import support_lines
 
 HEIGHT = 13
 
@@ -24,6 +25,7 @@ def explanation_view(explanation: Explanation, width: int) -> Lines:
         count=len(reply.tokens),
     )
     lines = wrap(question_text(reply), width, (t("You").ljust(5), ink.muted))
+    lines += support_lines(explanation.support, width) if explanation.support else []
     lines += wrap(reply_text(reply, prediction.index), width, ("Dani ", ink.key))
     lines += wrap((place, ink.strong), width, " " * 5)
     lines += [each for caveat in caveats(reply) for each in note(caveat, width)]
