@@ -48,7 +48,7 @@ def audit(corpus: Corpus) -> Audit:
     for split, examples in (("train", corpus.examples), ("validation", corpus.validation), ("test", corpus.test)):
         for row, example in enumerate(examples):
             if not (row in corpus.overruled if split == "train" else corpus.taught and corpus.taught_answer(example)):
-                alike[example.key].append((Place(split, row), example.text))
+                alike[corpus.key_of(example)].append((Place(split, row), example.text))
     duplicates, conflicts, leaks = [], [], []
     for rows in (rows for rows in alike.values() if len(rows) > 1):
         group = tuple(place for place, _ in rows)

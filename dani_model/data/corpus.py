@@ -1,12 +1,13 @@
 """The examples behind a model, split into those it learns from and those it is tested on."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
 from dani_model.data.examples import Example, Exchange, exchanges_in
 from dani_model.messages import DaniError, Note
-from dani_model.tokenizers.words import question_key
+from dani_model.tokenizers.words import Words, told_apart
 
 SPLITS = ("train", "validation", "test")
 GENERATED = "conversations"  # the origin of an exchange in the bundled conversations
@@ -22,6 +23,7 @@ class Corpus:
     notes: tuple[Note, ...] = ()  # what was skipped, and how the splits came about
     limits: tuple[Note, ...] = ()  # what the settings left out
     bundled: bool = False
+    tells_apart: bool = True  # "papa" from "papá", if their answers differ; version 1 did not, and must replay
 
     def __repr__(self) -> str:
         return f"<Corpus {self.name}: {len(self.examples):,} examples to learn from>"
@@ -52,13 +54,35 @@ class Corpus:
             raise DaniError("This model continues plain text, so there are no questions to teach it answers to.")
 
     @cached_property
+    def distinct_questions(self) -> tuple[str, ...]:
+        """Those that fold to the same words and have different answers."""
+        exchanges = () if self.bundled else exchanges_in(self.train)
+        return told_apart((each.key, each.question, each.answer) for each in exchanges)
+
+    @cached_property
+    def _words(self) -> Words:
+        return Words(self.distinct_questions if self.tells_apart else None)
+
+    def question_key(self, question: str) -> str:
+        """Equal for two spellings of a question, unless this corpus tells them apart."""
+        return " ".join(token for token, _ in self._words.split_question(question))
+
+    def key_of(self, example: Example) -> Hashable:
+        """Equal for two examples that set the same task."""
+        if isinstance(example, Exchange) and self.distinct_questions:
+            return example.history, self.question_key(example.question)
+        return example.key
+
+    @cached_property
     def taught_answers(self) -> dict[str, str]:
         """The newest taught answer for each question key."""
-        return {question_key(question): answer for question, answer in self.taught}
+        return {self.question_key(question): answer for question, answer in self.taught}
 
     def taught_answer(self, example: Example) -> str | None:
         """What has been taught for its question, whatever was said before that."""
-        return self.taught_answers.get(question_key(example.question)) if isinstance(example, Exchange) else None
+        if not (self.taught and isinstance(example, Exchange)):
+            return None
+        return self.taught_answers.get(self.question_key(example.question))
 
     @cached_property
     def overruled(self) -> frozenset[int]:

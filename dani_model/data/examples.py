@@ -26,7 +26,7 @@ class Exchange:
 
     @property
     def key(self) -> Hashable:
-        """Equal for two examples that set the same task."""
+        """Equal for two examples that set the same task, once folded. `Corpus.key_of` is finer."""
         return (self.history, question_key(self.question)) if self.history else question_key(self.question)
 
     def follows(self, other: object) -> bool:

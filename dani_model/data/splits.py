@@ -4,14 +4,18 @@ import zlib
 from collections import defaultdict
 from collections.abc import Sequence
 
+from dani_model.data.cues import Cues
 from dani_model.data.examples import Example, Exchange, exchanges_in
 from dani_model.messages import Note
 from dani_model.tokenizers.words import question_key
 
 ENOUGH_PHRASINGS = 10  # with fewer, each phrasing of a reply is worth more as a lesson than as a test
-ENOUGH_PAIRS = 5000  # past this, a file with one phrasing per reply is a task to generalise, no longer a FAQ
+ENOUGH_PAIRS = 5000  # for a task to generalise, such as translation, to spare some
 ENOUGH_WHOLES = 200  # documents or conversations
 MOST_HELD_OUT = 1500
+# How far other rows give an answer away. Directories stay under these by half, and Tatoeba and chit-chat are over.
+CUED_BY_PHRASINGS, CUED_BY_PARTS = 0.3, 0.15
+MOST_CONSULTED, JUDGED = 8000, 200  # rows, in deciding whether a file is a task
 
 Examples = tuple[Example, ...]
 
@@ -23,7 +27,7 @@ def hold_out(examples: Examples) -> tuple[Examples, Examples, Note]:
     if answers_kept:
         keys = [question_key(question) for question, _ in exchanges]
         held = _spare_phrasings(exchanges, keys)
-        if len(exchanges) >= ENOUGH_PAIRS and len(held) < len(exchanges) / 100:
+        if len(exchanges) >= ENOUGH_PAIRS and len(held) < len(exchanges) / 100 and _is_task(exchanges, keys):
             held, answers_kept = _one_in_twenty(keys), False
     else:
         keys, wholes = _whole_keys(examples)
@@ -64,7 +68,21 @@ def _one_in_twenty(keys: Sequence[str]) -> list[str]:
     return distinct[: max(1, len(distinct) // 20)]
 
 
+def _shuffled_cues(
+    exchanges: Sequence[Exchange], keys: Sequence[str], most: int | None = None
+) -> tuple[Cues, list[str]]:
+    """In an order that does not depend on the file's."""
+    rows = sorted(range(len(keys)), key=lambda row: (_shuffled(keys[row]), exchanges[row].answer))[:most]
+    return Cues([exchanges[row] for row in rows], chosen := [keys[row] for row in rows]), chosen
+
+
+def _is_task(exchanges: Sequence[Exchange], keys: Sequence[str]) -> bool:
+    """Its answers follow from its questions, as in translation. In a directory, each has to be told."""
+    return _shuffled_cues(exchanges, keys, MOST_CONSULTED)[0].by_parts(range(JUDGED)) >= CUED_BY_PARTS
+
+
 def _spare_phrasings(exchanges: Sequence[Exchange], keys: Sequence[str]) -> list[str]:
+    """Questions that share an answer are phrasings only if they are alike: forty people may just share a room."""
     answers: dict[str, set[str]] = defaultdict(set)
     for key, exchange in zip(keys, exchanges, strict=True):
         answers[key].add(exchange.answer)
@@ -72,4 +90,11 @@ def _spare_phrasings(exchanges: Sequence[Exchange], keys: Sequence[str]) -> list
     for key, (answer, *others) in answers.items():
         if not others:  # holding out a question with several answers could take one of them away
             phrasings[answer].append(key)
-    return [key for group in phrasings.values() if len(group) >= ENOUGH_PHRASINGS for key in _one_in_twenty(group)]
+    groups = [sorted(group, key=_shuffled) for group in phrasings.values() if len(group) >= ENOUGH_PHRASINGS]
+    if sum(map(len, groups)) <= len(keys) / 100:  # too few to say anything of the rest
+        return []
+    cues, order = _shuffled_cues(exchanges, keys)
+    rows = {key: row for row, key in enumerate(order)}
+    alike = (g for g in groups if cues.by_phrasings([rows[key] for key in g[:ENOUGH_PHRASINGS]]) >= CUED_BY_PHRASINGS)
+    spare = [key for group in alike for key in _one_in_twenty(group)]
+    return sorted(spare, key=_shuffled)[: max(1, len(answers) // 20)]

@@ -10,7 +10,6 @@ from dani_model.data.resources import DATA
 from dani_model.evaluation.scores import Scores, evaluate, whole_replies_right
 from dani_model.inference.generation import greedy_replies
 from dani_model.inference.model import LanguageModel
-from dani_model.tokenizers.words import question_key
 from dani_model.training.snapshots import Snapshot
 
 MOST_QUESTIONS = 1500
@@ -54,9 +53,11 @@ class SideEffects:
 
 def side_effects(before: Snapshot, after: Snapshot) -> SideEffects:
     corpus = after.corpus
-    just_taught = {question_key(each.question) for each in corpus.taught[len(before.corpus.taught) :]}
+    just_taught = {corpus.question_key(each.question) for each in corpus.taught[len(before.corpus.taught) :]}
     known = (*spread(corpus.split("train"), 300), *spread(corpus.split("validation"), 300), *before.corpus.taught)
-    others = [each for each in dict.fromkeys(exchanges_in(known)) if question_key(each.question) not in just_taught]
+    others = [
+        each for each in dict.fromkeys(exchanges_in(known)) if corpus.question_key(each.question) not in just_taught
+    ]
     outcomes = compare(before, after, others)
     gained, forgotten = ([each for each in outcomes if each.right == right] for right in ((False, True), (True, False)))
     return SideEffects(len(outcomes), gained, forgotten)
@@ -96,6 +97,6 @@ def contest(first: Snapshot, second: Snapshot, progress: Callable[[float], None]
     different.sort(key=lambda each: each.right[0] == each.right[1])
     probed = {}
     for kind, exchanges in probes().items() if corpus.bundled else ():
-        if untaught := [each for each in exchanges if question_key(each.question) not in corpus.taught_answers]:
+        if untaught := [each for each in exchanges if corpus.question_key(each.question) not in corpus.taught_answers]:
             probed[kind] = compare(first, second, untaught)
     return Contest(split, len(held_out), tuple(scores), different, probed)

@@ -53,7 +53,7 @@ class _Scorer:
         train, rows = splits["train"], np.arange(len(corpus.examples))
         examples = snapshot.examples.take(np.delete(rows, list(corpus.overruled)))
         self._step_prepared()
-        keys = [each.key for each in train]
+        keys = list(map(corpus.key_of, train))
         self._questions, self._replies = set(keys), {each.text for each in train}
         self._step_prepared()
         self._baselines = Baselines(snapshot, exchanges_in(train), examples, self._advance)
@@ -68,7 +68,7 @@ class _Scorer:
     def split(self, name: str) -> SplitReport:
         examples, batch = self._scored[name]
         scores = evaluate(self._snapshot, examples, batch, self._advance)
-        held_out, keys = name != "train", [each.key for each in scores.exchanges]
+        held_out, keys = name != "train", list(map(self._snapshot.corpus.key_of, scores.exchanges))
         forced, first = scores.forced, first_tokens(scores.forced)
         unsayable = float((~forced.sayable).sum() / max(1, len(forced.sayable) - len(batch)))
         unknown = float((batch.questions.ids < 0).sum() / max(1, len(batch.questions.ids)))

@@ -12,6 +12,7 @@ from dani_model.evaluation.figures import flawless
 from dani_model.inference.generation import greedy_replies
 from dani_model.inference.model import LanguageModel
 from dani_model.networks.loss import Forced, teacher_force
+from dani_model.tokenizers.words import spelling_key
 from dani_model.training.examples import encode
 
 PIECE_TOKENS = 4000  # the work is done in pieces, so that it can be watched and stopped
@@ -70,7 +71,7 @@ def evaluate(
 
 def whole_replies_right(exchanges: Sequence[Exchange], replies: Sequence[str]) -> tuple[bool, ...]:
     """A reply is right when it equals any reference for its question after the same turns, white space aside."""
-    keys = [exchange.key for exchange in exchanges]
+    keys = [(each.history, spelling_key(each.question)) for each in exchanges]
     references = defaultdict(set)
     for key, exchange in zip(keys, exchanges, strict=True):
         references[key].add(exchange.answer.replace(" ", ""))

@@ -110,13 +110,15 @@ def _note_from(stored: StoredNote, depth: int = 1) -> Note:
 def corpus_to(corpus: Corpus) -> StoredCorpus:
     train, validation, test = map(_examples_to, (corpus.train, corpus.validation, corpus.test))
     notes, limits = (list(map(_note_to, each)) for each in (corpus.notes, corpus.limits))
-    return StoredCorpus(corpus.name, corpus.bundled, train, validation, test, notes, limits)
+    return StoredCorpus(corpus.name, corpus.bundled, train, validation, test, notes, limits, corpus.tells_apart)
 
 
 def corpus_from(stored: StoredCorpus, taught: tuple[Exchange, ...]) -> Corpus:
     train, validation, test = map(examples_from, (stored.train, stored.validation, stored.test))
     notes, limits = (tuple(map(_note_from, each)) for each in (stored.notes, stored.limits))
-    return Corpus(clean(stored.name), train, validation, test, taught, notes, limits, stored.bundled)
+    return Corpus(
+        clean(stored.name), train, validation, test, taught, notes, limits, stored.bundled, stored.tells_apart
+    )
 
 
 def source_to(source: Source) -> StoredSource:

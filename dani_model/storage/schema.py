@@ -50,6 +50,7 @@ class StoredCorpus(Struct):
     test: StoredExamples
     notes: Annotated[list[StoredNote], Meta(max_length=1000)]
     limits: Annotated[list[StoredNote], Meta(max_length=1000)]
+    tells_apart: bool = False
 
 
 class StoredSource(Struct):

@@ -20,6 +20,10 @@ class Tokenizer(ABC):
         """All that `fit` learnt, for a model file."""
         return self.table()
 
+    def telling_apart(self, questions: tuple[str, ...]) -> Self:
+        """One that gives these questions different tokens. A tokenizer that does not fold already does."""
+        return self
+
     def table(self) -> tuple[str, ...]:
         """Every token that it can give. If there is no end to them, none: the vocabulary then comes from the data."""
         return ()

@@ -43,6 +43,8 @@ def prepare(corpus: Corpus, choices: Choices) -> tuple[Corpus, Vocabulary, Setti
     asked, template = Settings(**{**kind.tokenizing, **choices}), kind.template
     corpus = suited(corpus, asked.conversations if uses(asked.model, "conversations") else 0)
     tokenizer: Tokenizer = tokenizer_class(asked.tokens).fit(_texts(corpus.train), asked.vocabulary)
+    if corpus.tells_apart:
+        tokenizer = tokenizer.telling_apart(corpus.distinct_questions)
     train = _tokenized(template, tokenizer, corpus.train)
     vocabulary, left_out = template.first_vocabulary(tokenizer).extended(train, asked.vocabulary)
     said = Counter(token for example in train for token in (*example.target, CONTROL_TOKENS[END]))
