@@ -1,4 +1,4 @@
-"""The tables of networks and tokenizers. Each is imported on first use, so that `dani --help` needs no NumPy."""
+"""The tables of networks, presets and tokenizers. Each is imported on first use, so that `dani --help` needs no NumPy."""
 
 from dataclasses import dataclass
 from pkgutil import resolve_name
@@ -20,13 +20,13 @@ NETWORKS = {
         "dani_model.networks.classic:Classic",
         Note("classic"),
         Note("One hidden layer over the mean of the question's words. Trains in seconds."),
-        ("embedding", "window", "hidden"),
+        ("preset", "embedding", "window", "hidden"),
     ),
     "transformer": NetworkEntry(
         "dani_model.networks.transformer:Transformer",
         Note("transformer"),
         Note("Reads word order and spelling, one message at a time. Best for a FAQ."),
-        ("layers", "width", "heads", "ngram", "pairs", "piece_dropout", "distractors"),
+        ("preset", "layers", "width", "heads", "ngram", "pairs", "piece_dropout", "distractors"),
     ),
     "gpt": NetworkEntry(
         "dani_model.networks.gpt:GPT",
@@ -34,6 +34,16 @@ NETWORKS = {
         Note("Follows a whole conversation, as a real assistant does. Trains in about two minutes."),
         ("layers", "width", "heads", "conversations"),
     ),
+}
+
+PRESETS = {
+    "phrasings": Note("many ways of asking for each answer"),
+    "few-phrasings": Note("a few ways of asking for each answer"),
+    "faq": Note("a short list of questions, each with its answer"),
+    "long-answers": Note("much text to learn by heart"),
+    "directory": Note("many separate facts to learn by heart"),
+    "compose": Note("replies to put together from parts, as in translation"),
+    "none": Note("settings that are not fitted to the data"),
 }
 
 TOKENIZERS = {

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, fields
 from typing import Any
 
 from dani_model.messages import DaniError, Note
-from dani_model.registry import NETWORKS, TOKENIZERS
+from dani_model.registry import NETWORKS, PRESETS, TOKENIZERS
 
 Choices = Mapping[str, Any]
 """The settings that a user gave, by name. The others are chosen to suit the corpus."""
@@ -44,6 +44,7 @@ def _setting(default: Any, meaning: Note, allowed: Collection[Any]) -> Any:
 @dataclass(frozen=True)
 class Settings:
     model: str = _setting("classic", Note("The kind of network."), NETWORKS)
+    preset: str = _setting("none", Note("The kind of data that the other settings are fitted to."), PRESETS)
     epochs: int = _setting(30, Note("Passes over the training data."), (1, 1_000_000))
     rate: float = _setting(1.5, Note("Learning rate at its peak."), (1e-9, 1e30))
     batch: int = _setting(24, Note("Exchanges in each step."), (1, 4096))

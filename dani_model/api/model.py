@@ -12,6 +12,7 @@ from dani_model.data.readers import ReadOptions, read
 from dani_model.data.source import Source, require_one_kind
 from dani_model.evaluation import Report, report
 from dani_model.evaluation.comparison import SideEffects, side_effects
+from dani_model.evaluation.outcome import shortfall
 from dani_model.inference.model import LanguageModel
 from dani_model.messages import Note
 from dani_model.settings import check_choices
@@ -19,6 +20,7 @@ from dani_model.storage.files import File, data_paths, full_path
 from dani_model.storage.model_file import load_run
 from dani_model.storage.sharing import require_no_input, share_run
 from dani_model.storage.taught import teachable
+from dani_model.training.recall import Recall
 from dani_model.training.run import Run, new_run
 from dani_model.training.trainer import Trainer, divergence, finish
 
@@ -35,9 +37,14 @@ class Model(Chatbot):
 
     @property
     def notes(self) -> tuple[Note, ...]:
-        """What was skipped in reading the data, held out of training, or beyond a limit."""
+        """What was skipped in reading the data, held out of training, or beyond a limit; and any want of learning."""
         corpus = self.run.snapshot.corpus
-        return corpus.notes + corpus.limits + conflict_notes(corpus)
+        return corpus.notes + corpus.limits + conflict_notes(corpus) + shortfall(self.run)
+
+    @property
+    def recall(self) -> Recall | None:
+        """How many of its data's own answers it gives back. None for text, and for a file of version 1."""
+        return self.run.recall
 
     @property
     def conflicts(self) -> list[Conflict]:

@@ -15,6 +15,7 @@ ENOUGH_WHOLES = 200  # documents or conversations
 MOST_HELD_OUT = 1500
 # How far other rows give an answer away. Directories stay under these by half, and Tatoeba and chit-chat are over.
 CUED_BY_PHRASINGS, CUED_BY_PARTS = 0.3, 0.15
+ENOUGH_TO_JUDGE = 60
 MOST_CONSULTED, JUDGED = 8000, 200  # rows, in deciding whether a file is a task
 
 Examples = tuple[Example, ...]
@@ -74,6 +75,14 @@ def _shuffled_cues(
     """In an order that does not depend on the file's."""
     rows = sorted(range(len(keys)), key=lambda row: (_shuffled(keys[row]), exchanges[row].answer))[:most]
     return Cues([exchanges[row] for row in rows], chosen := [keys[row] for row in rows]), chosen
+
+
+def unrelated(exchanges: Sequence[Exchange]) -> bool:
+    """Whether answers recur in a fair number of rows, though nothing in the questions gives them away."""
+    if len(exchanges) < max(ENOUGH_TO_JUDGE, 2 * len({each.answer for each in exchanges})):
+        return False
+    cues, keys = _shuffled_cues(exchanges, [question_key(each.question) for each in exchanges], MOST_CONSULTED)
+    return cues.by_phrasings(range(min(JUDGED, len(keys)))) < CUED_BY_PARTS
 
 
 def _is_task(exchanges: Sequence[Exchange], keys: Sequence[str]) -> bool:

@@ -9,7 +9,6 @@ from dani_model.data.resources import BUNDLED_NAME
 from dani_model.messages import DaniError, Note
 from dani_model.storage.model_file import load_run
 from dani_model.storage.store import Store
-from dani_model.tokenizers.words import question_key
 
 
 def answers_in(corpus: Corpus) -> dict[str, list[str]]:
@@ -17,13 +16,13 @@ def answers_in(corpus: Corpus) -> dict[str, list[str]]:
     answers = defaultdict(list)
     for exchange in () if corpus.bundled else exchanges_in(corpus.train + corpus.validation):
         if exchange.origin != BUNDLED_NAME.name and not exchange.history:
-            answers[question_key(exchange.question)].append(exchange.answer)
+            answers[corpus.question_key(exchange.question)].append(exchange.answer)
     return answers
 
 
 def yield_to_data(store: Store, corpus: Corpus) -> list[Note]:
     """Removes each taught answer whose question the data has answered otherwise since, and says so."""
-    in_force = {question_key(line.exchange.question): line for line in store.taught.lines()}
+    in_force = {corpus.question_key(line.exchange.question): line for line in store.taught.lines()}
     answers, notes = answers_in(corpus) if in_force else {}, []
     for key, line in in_force.items():
         if key not in answers:
@@ -31,7 +30,7 @@ def yield_to_data(store: Store, corpus: Corpus) -> list[Note]:
         before = line.in_data if line.in_data is not None else _answers_when_learnt(store, line.exchange)
         newer = [] if before is None else [answer for answer in answers[key] if answer not in before]
         if newer and line.exchange.answer not in newer:
-            store.taught.remove(*(each for each in store.taught.read() if question_key(each.question) == key))
+            store.taught.remove(*(each for each in store.taught.read() if corpus.question_key(each.question) == key))
             notes.append(
                 Note(
                     "The data now answers “{question}” with “{answer}”. That is newer than the taught “{taught}”,"
@@ -51,5 +50,5 @@ def _answers_when_learnt(store: Store, exchange: Exchange) -> list[str] | None:
         if exchange in kept.about.taught and kept.about.source.options.max_words is None:
             with suppress(DaniError):
                 corpus = load_run(kept.path, whole=False).snapshot.corpus
-                return answers_in(corpus).get(question_key(exchange.question), [])
+                return answers_in(corpus).get(corpus.question_key(exchange.question), [])
     return None

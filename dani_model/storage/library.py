@@ -1,6 +1,6 @@
 """From the name of a model to a run: kept if there is one, trained or taught if not."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -23,6 +23,7 @@ from dani_model.storage.related import related_stores
 from dani_model.storage.sharing import require_no_input
 from dani_model.storage.store import KeptRun, Store
 from dani_model.storage.taught import Taught, teachable
+from dani_model.tokenizers.words import question_key
 from dani_model.training.run import Run, new_run
 
 
@@ -188,12 +189,16 @@ class Library:
 
     def teach(self, *exchanges: Exchange) -> Taught:
         """Returns those that were new. By then they survive anything; the network learns them from `current`."""
-        in_data = None
-        if self.source.data:
-            with suppress(DaniError):  # data that cannot be read just now is no reason to lose an exchange
-                in_data = answers_in(CurrentData(self._source().with_word_limit(None), self.store).read())
+        in_data: dict[str, list[str]] | None = None
+        key_of: Callable[[str], str] = question_key
+        with suppress(DaniError):  # data that cannot be read just now is no reason to lose an exchange
+            if self.source.data:
+                corpus = CurrentData(self._source().with_word_limit(None), self.store).read()
+                in_data, key_of = answers_in(corpus), corpus.question_key
+            elif self.load:
+                key_of = self._read()[0].question_key
         self.store.label()
-        return self.store.taught.add(*exchanges, in_data=in_data)
+        return self.store.taught.add(*exchanges, in_data=in_data, key_of=key_of)
 
     def related(self, corpus: Corpus | None = None) -> list[Store]:
         """The stores of this data under an earlier name, or with other files, that have more taught on them."""

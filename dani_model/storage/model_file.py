@@ -62,6 +62,8 @@ def save_run(run: Run, path: Path, *, replace: bool = True) -> None:
         skills=dict(run.history.skills),
         seconds=run.seconds,
         tokenizer=newest.tokenizer.state(),
+        measured=run.history.measured,
+        recall=run.recall,
     )
     moments = {snapshot.step: snapshot.network.weights for snapshot in (*run.timeline, newest)}
     arrays = {f"step-{step}/{name}": array for step, weights in moments.items() for name, array in weights.items()}
@@ -136,8 +138,13 @@ def load_run(path: Path, *, whole: bool = True) -> Run:
         timeline = tuple(map(snapshot, moments))
         memory = _optimizer_memory(archive, newest) if whole and archive.names("optimizer") else {}
         fields.require(all(len(shares) == len(stored.validation) for shares in stored.skills.values()))
-        history = History(archive.array("losses", (-1,)), stored.validation, stored.skills)
-        return Run(newest, about.choices, about.source, history, timeline, memory, stored.seconds, about.diverged)
+        history = History(archive.array("losses", (-1,)), stored.validation, stored.skills, stored.measured)
+        if recall := stored.recall:
+            fields.require(0 <= recall.right <= recall.asked > 0 and (recall.enough or bool(recall.missed)))
+            fields.require_text(list(recall.missed))
+        return Run(
+            newest, about.choices, about.source, history, timeline, memory, stored.seconds, about.diverged, recall
+        )
 
 
 def _optimizer_memory(archive: Archive, newest: Snapshot) -> Weights:

@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal, TypedDict
 from msgspec import Meta, Struct
 
 from dani_model.tokenizers.roles import Role
+from dani_model.training.recall import Recall
 
 VERSION = 2
 
@@ -103,3 +104,5 @@ class StoredRun(Struct):
     seconds: float
     skills: dict[str, tuple[Annotated[float, Meta(ge=0, le=1)], ...]] = {}
     tokenizer: tuple[str, ...] = ()  # its state
+    measured: tuple[tuple[Count, float], ...] = ()
+    recall: Recall | None = None

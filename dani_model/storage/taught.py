@@ -42,7 +42,7 @@ class _Record(msgspec.Struct):
 def teachable(question: str, answer: str) -> Exchange:
     exchange = Exchange(clean(question), clean(answer))
     if not question_key(exchange.question) or not exchange.answer:
-        raise DaniError("To teach Dani, give both a question with at least one word and an answer.")
+        raise DaniError("To teach Dani, give both a question and an answer.")
     if len(" ".join(exchange).split()) > MAX_WORDS or len(" ".join(exchange)) > MAX_CHARACTERS:
         raise DaniError("That is too long to teach: the limit is {limit} words.", limit=MAX_WORDS)
     return exchange
@@ -72,13 +72,18 @@ class TaughtFile:
         taught = set(self.read())
         return tuple(each for each in dict.fromkeys(reversed(self._removed.read())) if each not in taught)
 
-    def add(self, *exchanges: Exchange, in_data: Mapping[str, list[str]] | None = None) -> Taught:
+    def add(
+        self,
+        *exchanges: Exchange,
+        in_data: Mapping[str, list[str]] | None = None,
+        key_of: Callable[[str], str] = question_key,
+    ) -> Taught:
         """Returns those that were not already the answer in force. A newer answer overrules an older one."""
         added = []
         with self._changing() as lines:
-            answers = {question_key(line.exchange.question): line.exchange.answer for line in lines}
+            answers = {key_of(line.exchange.question): line.exchange.answer for line in lines}
             for exchange in exchanges:
-                key = question_key(exchange.question)
+                key = key_of(exchange.question)
                 if answers.get(key) != exchange.answer:
                     answers[key] = exchange.answer
                     lines.append(_line(exchange, None if in_data is None else in_data.get(key, [])))

@@ -8,16 +8,21 @@ from functools import lru_cache
 from dani_model.data.conversations import suited
 from dani_model.data.corpus import Corpus
 from dani_model.data.encoding import lay_out, tokenize
-from dani_model.data.examples import Example, Exchange
+from dani_model.data.examples import Example, Exchange, exchanges_in, question_of
 from dani_model.data.sequences import Batch
+from dani_model.data.splits import unrelated
 from dani_model.messages import Note
-from dani_model.networks.presets import Shape
+from dani_model.networks.classic_limits import obstacles
+from dani_model.networks.presets import BY_HEART, Shape, preset_for
 from dani_model.networks.protocol import Network
 from dani_model.registry import network_class, tokenizer_class
-from dani_model.settings import Choices, Settings, check_choices, uses
+from dani_model.settings import Choices, Settings, check_choices, owners, uses
 from dani_model.tokenizers.protocol import Tokenizer
 from dani_model.tokenizers.templates import TrainingTemplate
 from dani_model.tokenizers.vocabulary import CONTROL_TOKENS, END, Tokenized, Vocabulary
+
+MOST_CHECKED = 20_000  # exchanges, for what the classic network cannot learn
+LARGEST_VOCABULARY = 50_000  # by default, where every word has to be learnt by heart
 
 
 @lru_cache(maxsize=2)
@@ -46,6 +51,9 @@ def prepare(corpus: Corpus, choices: Choices) -> tuple[Corpus, Vocabulary, Setti
     if corpus.tells_apart:
         tokenizer = tokenizer.telling_apart(corpus.distinct_questions)
     train = _tokenized(template, tokenizer, corpus.train)
+    if reason := _why_not_classic(corpus, choices, train):
+        corpus, vocabulary, settings = prepare(corpus, {**choices, "model": "transformer"})
+        return replace(corpus, limits=(reason, *corpus.limits)), vocabulary, settings
     vocabulary, left_out = template.first_vocabulary(tokenizer).extended(train, asked.vocabulary)
     said = Counter(token for example in train for token in (*example.target, CONTROL_TOKENS[END]))
     lengths = _sequence_lengths(corpus.train, train)
@@ -56,13 +64,22 @@ def prepare(corpus: Corpus, choices: Choices) -> tuple[Corpus, Vocabulary, Setti
         reply_tokens=said.total(),
         longest_question=max(len(example.question) for example in train),
         vocabulary=len(vocabulary),
+        outputs=len(vocabulary.outputs),
+        question_words=len({token for example in train for token in example.question}),
+        generalises=corpus.is_text or bool(corpus.validation),
+        unrelated=not corpus.validation and unrelated(exchanges_in(corpus.train)),
         sequences=len(lengths),
         longest_sequence=max(lengths),
         generated=corpus.generated,
         sameness=sum(count * count for count in said.values()) / said.total() ** 2,
     )
+    if uses(asked.model, "preset"):
+        choices = {"preset": preset_for(shape), **choices}
+    if left_out and choices.get("preset") in BY_HEART and "vocabulary" not in choices:
+        return prepare(corpus, {**choices, "vocabulary": LARGEST_VOCABULARY})
+    defaults = {} if choices.get("preset") == "none" else kind.defaults(choices, shape)
     context = min(4096, max(128, shape.longest_question))
-    settings = Settings(**{"context": context, **kind.tokenizing, **kind.defaults(choices, shape), **choices})
+    settings = Settings(**{"context": context, **kind.tokenizing, **defaults, **choices})
 
     notes = []
     if left_out:
@@ -77,6 +94,34 @@ def prepare(corpus: Corpus, choices: Choices) -> tuple[Corpus, Vocabulary, Setti
     if cut := sum(len(example.question) > template.room(settings.context) for example in train):
         notes.append(Note("{count} questions are cut to --context {limit} tokens.", count=cut, limit=settings.context))
     return replace(corpus, limits=tuple(notes)), with_taught(vocabulary, template, corpus), settings
+
+
+def _why_not_classic(corpus: Corpus, choices: Choices, train: Sequence[Tokenized]) -> Note | None:
+    """Only where the user has chosen neither a network nor a setting that is meant for the classic one."""
+    if (
+        corpus.bundled
+        or corpus.is_text
+        or any(name in ("model", "rate") or owners(name) == ("classic",) for name in choices)
+    ):
+        return None
+    rows = [row for row, each in enumerate(corpus.train[:MOST_CHECKED]) if isinstance(each, Exchange)]
+    found = obstacles([train[row] for row in rows], Settings.window)
+    if len(found) <= len(rows) / 100:
+        return None
+    [(commonest, _)] = Counter(found.values()).most_common(1)
+    example = next(corpus.train[rows[place]] for place, obstacle in found.items() if obstacle == commonest)
+    question = question_of(example)[:80]
+    if commonest == "repeats":
+        return Note(
+            "Using the transformer: the answer to “{question}” repeats a long phrase, where the classic network "
+            "would lose its place.",
+            question=question,
+        )
+    return Note(
+        "Using the transformer: to the classic network, which ignores word order, “{question}” is the same as another "
+        "question.",
+        question=question,
+    )
 
 
 def with_taught(vocabulary: Vocabulary, template: TrainingTemplate, corpus: Corpus) -> Vocabulary:

@@ -10,14 +10,23 @@ from dani_model.arrays import Floats
 
 @dataclass(frozen=True, eq=False)
 class History:
-    train: Floats = field(default_factory=lambda: np.zeros(0, np.float32))  # the loss of each step's batch
+    train: Floats = field(
+        default_factory=lambda: np.zeros(0, np.float32)
+    )  # the loss of each step's batch, with dropout
     validation: tuple[tuple[int, float], ...] = ()  # (steps taken, loss)
     # By skill, the share of its held-out replies that were right in every token: one for each point of `validation`.
     skills: Mapping[str, tuple[float, ...]] = field(default_factory=dict)
+    # (steps taken, loss) on a sample of the training split, without dropout, as `validation` is. Version 1 has none.
+    measured: tuple[tuple[int, float], ...] = ()
 
     @property
     def train_loss(self) -> float | None:
-        """The mean over the latest steps, as a single batch is noisy. Dropout was on, so it runs a little high."""
+        """Comparable with the validation loss, if it was measured."""
+        return self.measured[-1][1] if self.measured else self.batch_loss
+
+    @property
+    def batch_loss(self) -> float | None:
+        """The mean over the latest steps, as a single batch is noisy. Dropout was on, so it runs high."""
         recent = self.train[-max(1, min(100, len(self.train) // 10)) :]
         return float(recent.mean()) if len(recent) else None
 
@@ -32,6 +41,7 @@ class Recorder:
     def __init__(self, history: History) -> None:
         self._losses, self._count = history.train, len(history.train)
         self._validation, self._skills = history.validation, history.skills
+        self._measured = history.measured
 
     def add_step(self, loss: float) -> None:
         if self._count == len(self._losses):
@@ -44,5 +54,8 @@ class Recorder:
         self._validation = (*earlier, (step, loss))
         self._skills = {name: (*self._skills.get(name, ())[: len(earlier)], share) for name, share in skills.items()}
 
+    def add_measured(self, step: int, loss: float) -> None:
+        self._measured = (*(point for point in self._measured if point[0] < step), (step, loss))
+
     def history(self) -> History:
-        return History(self._losses[: self._count], self._validation, self._skills)
+        return History(self._losses[: self._count], self._validation, self._skills, self._measured)

@@ -16,6 +16,7 @@ from dani_model.training.batches import steps_per_epoch
 from dani_model.training.examples import encode_corpus, prepare
 from dani_model.training.history import History
 from dani_model.training.plan import Draw, Plan, generator
+from dani_model.training.recall import Recall
 from dani_model.training.snapshots import Snapshot, Timeline
 
 MOST_WEIGHTS = 30_000_000
@@ -32,6 +33,7 @@ class Run:
     optimizer_memory: Weights = field(default_factory=dict)
     seconds: float = 0.0  # spent training
     diverged: bool = False
+    recall: Recall | None = None  # measured when it finishes; version 1 did not
 
     def __repr__(self) -> str:
         return f"<Run of {self.snapshot.name}: step {self.snapshot.step:,} of {self.snapshot.plan.steps:,}>"

@@ -14,6 +14,7 @@ from dani_model.training.batches import steps_per_epoch
 from dani_model.training.drill import MOST_ATTEMPTS, drill_schedule, unlearnt
 from dani_model.training.history import Recorder
 from dani_model.training.learner import Learner
+from dani_model.training.recall import measure_recall
 from dani_model.training.run import Run
 from dani_model.training.snapshots import Snapshot, thin
 from dani_model.training.watch import Watch
@@ -31,6 +32,7 @@ class Trainer:
         self._timeline = run.timeline
         self._sound = self._newest = run.snapshot  # the last that passed a check, and the last that was frozen
         self._watch: Watch | None = None
+        self._recall = run.recall
         self._seconds, self._diverged = run.seconds, run.diverged
         if run.snapshot.step == 0 and not run.timeline:
             self._check()
@@ -76,6 +78,7 @@ class Trainer:
             optimizer_memory={name: values.copy() for name, values in memory.items()},
             seconds=self._seconds,
             diverged=self._diverged,
+            recall=self._recall if self.done and not self._diverged else None,
         )
 
     def extend(self, epochs: int) -> None:
@@ -130,15 +133,17 @@ class Trainer:
         return step == stage.stop or (not stage.drilled and step - last >= min(last / 2, stage.length / 25))
 
     def _check(self) -> None:
-        """Measures the validation loss, and keeps this moment if the weights are still sound."""
+        """Measures the losses, and keeps this moment if the weights are still sound."""
         snapshot = self._learner.snapshot()
         if self._watch is None or self._watch.corpus is not snapshot.corpus:
-            self._watch = Watch(snapshot.corpus, snapshot.network)
+            self._watch = Watch(snapshot)
         loss, skills = self._watch.measure(snapshot.network)
         if self._watch.held_out and math.isfinite(loss):
             self._recorder.add_validation(snapshot.step, loss, skills)
+        if math.isfinite(train_loss := self._watch.train_loss(snapshot.network)):
+            self._recorder.add_measured(snapshot.step, train_loss)
         history = self._recorder.history()
-        worse_than_noise = self.done and len(history.train) > 20 and (history.train_loss or 0) > 1.2 * history.train[0]
+        worse_than_noise = self.done and len(history.train) > 20 and (history.batch_loss or 0) > 1.2 * history.train[0]
         if not loss < RUNAWAY_LOSS or worse_than_noise:
             self._diverged = True
         else:
@@ -146,6 +151,14 @@ class Trainer:
             self._timeline = thin((*self._timeline, snapshot))
             if self.done:
                 self._insist(snapshot)
+            if self.done:
+                self._check_recall(snapshot)
+
+    def _check_recall(self, snapshot: Snapshot) -> None:
+        """After teaching, a sample of a large corpus would only say the same again, and keep the user waiting."""
+        source, known = self._start.source, self._recall
+        if not (snapshot.plan.stages[-1].drilled and known and known.asked < known.questions):
+            self._recall = measure_recall(snapshot, own_validation=bool(source.data) and not source.validation)
 
 
 def divergence(snapshot: Snapshot) -> DaniError:

@@ -1,20 +1,24 @@
-"""What is measured while a network trains: the validation loss, and each skill if the corpus teaches any."""
+"""What is measured while a network trains: the two losses, and each skill if the corpus teaches any."""
 
 import numpy as np
 
-from dani_model.data.corpus import Corpus
 from dani_model.networks.loss import teacher_force
 from dani_model.networks.protocol import Network
 from dani_model.training.examples import encode
+from dani_model.training.snapshots import Snapshot
 from dani_model.training.threads import side_by_side
 
 WATCHED_TOKENS = 6000  # how much of the validation split each point of its curve measures
+WATCHED_TRAINING_TOKENS = 2500
 
 
 class Watch:
     """An even sample of the validation split; without one, a few training rows, to watch for divergence alone."""
 
-    def __init__(self, corpus: Corpus, network: Network) -> None:
+    def __init__(self, snapshot: Snapshot) -> None:
+        corpus, network = snapshot.corpus, snapshot.network
+        trained = snapshot.examples.take(np.delete(np.arange(len(corpus.examples)), list(corpus.overruled)))
+        self._trained = trained.take(trained.spread(WATCHED_TRAINING_TOKENS))
         validation = corpus.split("validation")
         self.corpus, self.held_out = corpus, bool(validation)
         examples = validation or corpus.train[:4]
@@ -22,6 +26,10 @@ class Watch:
         rows = batch.spread(WATCHED_TOKENS)
         self._shards = [batch.take(part) for part in np.array_split(rows, min(len(rows), network.settings.shards))]
         self._skills = np.array([examples[row].origin if corpus.generated and validation else "" for row in rows])
+
+    def train_loss(self, network: Network) -> float:
+        """A step's own loss is taken with dropout, and can be many times this."""
+        return teacher_force(network, self._trained).loss
 
     def measure(self, network: Network) -> tuple[float, dict[str, float]]:
         """The loss, and for each skill the share of replies in which the right token always ranked first."""

@@ -29,7 +29,7 @@ def test_a_question_in_both_held_out_splits_has_not_leaked():
 
 
 def test_teaching_settles_a_conflict_and_a_leak():
-    corpus = Corpus("c", (HELLO, Exchange("hola", "Otra.")), (HELLO,))
+    corpus = Corpus("c", (HELLO, Exchange(HELLO.question, "Otra.")), (HELLO,))
     assert audit(corpus) != CLEAN
     assert audit(corpus.with_taught((Exchange("hola", "Nueva."),))) == CLEAN
 
