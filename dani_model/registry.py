@@ -1,4 +1,4 @@
-"""The tables of networks, presets and tokenizers. Each is imported on first use, so that `dani --help` needs no NumPy."""
+"""Networks, presets and tokenizers by name. Classes are imported on first use, so that `dani --help` needs no NumPy."""
 
 from dataclasses import dataclass
 from pkgutil import resolve_name

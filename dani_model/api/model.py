@@ -39,7 +39,7 @@ class Model(Chatbot):
     def notes(self) -> tuple[Note, ...]:
         """What was skipped in reading the data, held out of training, or beyond a limit; and any want of learning."""
         corpus = self.run.snapshot.corpus
-        return corpus.notes + corpus.limits + conflict_notes(corpus) + shortfall(self.run)
+        return (*corpus.notes, *corpus.limits, *conflict_notes(corpus), *filter(None, [shortfall(self.run)]))
 
     @property
     def recall(self) -> Recall | None:

@@ -29,6 +29,16 @@ class Remark(Enum):
     PRIVATE = Note("A saved model holds these messages, and whoever gets it can read them.")
     REPLIER = Note("The replies are those of {name}. You can choose among: {names}.", remedy="answer_column")
 
+    # Why the classic network was passed over
+    REPEATED_PHRASE = Note(
+        "Using the transformer: the answer to “{question}” repeats a long phrase, where the classic network would lose "
+        "its place."
+    )
+    SAME_WORDS = Note(
+        "Using the transformer: to the classic network, which ignores word order, “{question}” is the same as another "
+        "question."
+    )
+
     # What was skipped, where and why
     SKIPPED = Note("Skipped {count} ({places}). {reason}")
     LINE = Note("line {number}")

@@ -4,6 +4,7 @@ import math
 
 from dani_model.inference.sampling import MOST_TOKENS
 from dani_model.messages import Note
+from dani_model.registry import PRESETS
 from dani_model.training.recall import Recall
 from dani_model.training.run import Run
 
@@ -13,11 +14,17 @@ AMPLE_STEPS, FAIR_STEPS = 20_000, 2000
 SIZES = ("hidden", "embedding", "width")
 
 
-def outcome(run: Run) -> tuple[Note, ...]:
+def preset_note(run: Run) -> Note | None:
+    if (preset := run.snapshot.settings.preset) == "none":
+        return None
+    return Note("Preset {name}: {about}.", name=preset, about=PRESETS[preset])
+
+
+def outcome(run: Run) -> Note | None:
     """Nothing for the bundled corpus, for text, or for a run that is not over."""
     recall = run.recall
     if recall is None or run.snapshot.corpus.bundled:
-        return ()
+        return None
     figures = {"right": recall.right, "asked": recall.asked, "share": math.floor(1000 * recall.share) / 10}
     if recall.asked < recall.questions:
         result = Note(
@@ -27,14 +34,18 @@ def outcome(run: Run) -> tuple[Note, ...]:
     else:
         result = Note("It gives the data's own answer to {right:,} of {asked:,} questions ({share:g} %).", **figures)
     if recall.enough:
-        return (result,)
-    missed = Note("It has not learnt them all: it gets “{question}” wrong, for one.", question=recall.missed[0][:80])
-    return result, missed, remedy(run, recall)
+        return result
+    return Note(
+        "{result} It has not learnt the rest, such as “{question}”. {advice}",
+        result=result,
+        question=recall.missed[0][:80],
+        advice=remedy(run, recall),
+    )
 
 
-def shortfall(run: Run) -> tuple[Note, ...]:
+def shortfall(run: Run) -> Note | None:
     """The outcome, only if it is a warning."""
-    return outcome(run) if run.recall and not run.recall.enough else ()
+    return outcome(run) if run.recall and not run.recall.enough else None
 
 
 def remedy(run: Run, recall: Recall) -> Note:

@@ -9,6 +9,7 @@ from dani_model.data.conversations import suited
 from dani_model.data.corpus import Corpus
 from dani_model.data.encoding import lay_out, tokenize
 from dani_model.data.examples import Example, Exchange, exchanges_in, question_of
+from dani_model.data.remarks import Remark
 from dani_model.data.sequences import Batch
 from dani_model.data.splits import unrelated
 from dani_model.messages import Note
@@ -110,18 +111,8 @@ def _why_not_classic(corpus: Corpus, choices: Choices, train: Sequence[Tokenized
         return None
     [(commonest, _)] = Counter(found.values()).most_common(1)
     example = next(corpus.train[rows[place]] for place, obstacle in found.items() if obstacle == commonest)
-    question = question_of(example)[:80]
-    if commonest == "repeats":
-        return Note(
-            "Using the transformer: the answer to “{question}” repeats a long phrase, where the classic network "
-            "would lose its place.",
-            question=question,
-        )
-    return Note(
-        "Using the transformer: to the classic network, which ignores word order, “{question}” is the same as another "
-        "question.",
-        question=question,
-    )
+    remark = Remark.REPEATED_PHRASE if commonest == "repeats" else Remark.SAME_WORDS
+    return remark(question=question_of(example)[:80])
 
 
 def with_taught(vocabulary: Vocabulary, template: TrainingTemplate, corpus: Corpus) -> Vocabulary:

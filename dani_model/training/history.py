@@ -10,9 +10,7 @@ from dani_model.arrays import Floats
 
 @dataclass(frozen=True, eq=False)
 class History:
-    train: Floats = field(
-        default_factory=lambda: np.zeros(0, np.float32)
-    )  # the loss of each step's batch, with dropout
+    train: Floats = field(default_factory=lambda: np.zeros(0, np.float32))  # each step's loss, with dropout
     validation: tuple[tuple[int, float], ...] = ()  # (steps taken, loss)
     # By skill, the share of its held-out replies that were right in every token: one for each point of `validation`.
     skills: Mapping[str, tuple[float, ...]] = field(default_factory=dict)

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from random import Random
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 
@@ -35,6 +35,9 @@ class Recall:
     right: int
     cause: Cause = "training"  # of most of the wrong ones; "training" is the want of any other
     missed: tuple[str, ...] = ()  # a few of those
+
+    def as_json(self) -> dict[str, Any]:
+        return {"questions": self.questions, "asked": self.asked, "right": self.right, "enough": self.enough}
 
     @property
     def share(self) -> float:

@@ -6,7 +6,7 @@ import click
 
 from dani_tui.cli import options
 from dani_tui.cli.output import print_json, remark
-from dani_tui.strings import t
+from dani_tui.strings import say, t
 from dani_tui.strings.names import duration, name
 
 if TYPE_CHECKING:
@@ -24,6 +24,7 @@ def train(**given: Any) -> None:
 
 
 def train_model(given: options.Given, quiet: bool = False) -> "Run":
+    from dani_model.evaluation.outcome import outcome, shortfall
     from dani_model.storage.files import shown
     from dani_tui.cli.training import complete, save_copy
 
@@ -42,16 +43,26 @@ def train_model(given: options.Given, quiet: bool = False) -> "Run":
     if library.load and path != library.load:
         remark(t("The --load file is as it was. To use the new model, give --load its path."))
     snapshot, history = run.snapshot, run.history
+    if (quiet or given["as_json"]) and (warning := shortfall(run)):
+        remark(warning)
     if quiet:
         return run
     if given["as_json"]:
-        summary = {"path": str(path), "epochs": round(snapshot.epoch), "steps": snapshot.step, "seconds": run.seconds}
+        summary: dict[str, Any] = {
+            "path": str(path),
+            "epochs": round(snapshot.epoch),
+            "steps": snapshot.step,
+            "seconds": run.seconds,
+        }
         losses = {"train_loss": history.train_loss, "validation_loss": history.validation_loss}
+        summary |= {"own_answers": run.recall and run.recall.as_json()}
         print_json(summary | losses | {"weights": snapshot.network.size, "settings": snapshot.settings.as_choices()})
     else:
         print(t("Trained {epochs} epochs in {time}.", epochs=round(snapshot.epoch), time=duration(run.seconds)))
         for split, loss in (("train", history.train_loss), ("validation", history.validation_loss)):
             if loss is not None:
                 print(t("Loss on {split}: {loss:.3f}", split=name(split), loss=loss))
+        if result := outcome(run):
+            print(say(result))
         print(t("Saved {file}.", file=shown(path)) if path != library.load else t("Kept in {file}", file=shown(path)))
     return run

@@ -27,6 +27,11 @@ def ready(library: Library, whole: bool = False) -> Run:
     _tell(active)
     if not (active.ready or (library.load and not active.untaught)):
         complete(active, library)
+    if active.run.recall and not active.run.recall.enough:
+        from dani_model.evaluation.outcome import outcome
+
+        if warning := outcome(active.run):
+            remark(warning)
     return active.run
 
 
@@ -83,9 +88,11 @@ def _keep(active: ActiveRun, run: Run) -> None:
 
 
 def _introduce(run: Run, library: Library) -> None:
+    from dani_model.evaluation.outcome import preset_note
+
     corpus, model = run.snapshot.corpus, run.snapshot.settings.model
     remark(t("Training the {model} network on {count:,} examples.", model=name(model), count=len(corpus.examples)))
-    for note in (*corpus.notes, *corpus.limits, *conflict_notes(corpus)):
+    for note in filter(None, (*corpus.notes, *corpus.limits, *conflict_notes(corpus), preset_note(run))):
         remark(note)
     if model == "classic" and corpus.is_small_faq:
         remark(t("With so few phrasings of each answer, --model transformer copes better with rewording."))

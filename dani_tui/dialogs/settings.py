@@ -31,7 +31,8 @@ def setting_field(setting: str, choices: Choices, current: Settings) -> Field:
     when = ("model", owners(setting)) if owners(setting) else None
     if isinstance(rule.allowed[0], str):
         options = [(str(word), name(str(word))) for word in rule.allowed]
-        options = options if setting == "model" else [("", t("automatic")), *options]
+        now = t("automatic (now {value})", value=name(getattr(current, setting))) if value is None else t("automatic")
+        options = options if setting == "model" else [("", now), *options]
         return Field(setting, name(setting), value or options[0][0], "", say(rule.meaning), options, when)
     automatic = (
         t("automatic (now {value})", value=_shown(getattr(current, setting))) if value is None else t("automatic")

@@ -43,9 +43,10 @@ def loss_plot(run: Run) -> Plot:
     history, plan = run.history, run.snapshot.plan
     steps = len(history.train)
     means, _ = thinned(np.arange(steps), history.train, POINTS, steps)
-    train = [(place / (POINTS - 1), loss) for place, loss in enumerate(means.tolist()) if not math.isnan(loss)]
+    batches = [(place / (POINTS - 1), loss) for place, loss in enumerate(means.tolist()) if not math.isnan(loss)]
+    train = [(step / steps, loss) for step, loss in history.measured]
     validation = [(step / steps, loss) for step, loss in history.validation]
-    losses = [max(LEAST_LOSS, loss) for _, loss in train + validation]
+    losses = [max(LEAST_LOSS, loss) for _, loss in batches + train + validation]
     low, high = min(losses) / 1.5, max(losses) * 1.5
 
     def up(loss: float) -> float:
@@ -57,7 +58,7 @@ def loss_plot(run: Run) -> Plot:
         ("teaching", [(start, 0), (start, 1), (stop, 1), (stop, 0)])
         for start, stop in ((each.start / steps, min(1, each.stop / steps)) for each in plan.stages if each.drilled)
     ]
-    for kind, points in (("train", train), ("validation", validation)):
+    for kind, points in (("batches", batches), ("train", train or batches), ("validation", validation)):
         marks.append((kind, [(x, up(loss)) for x, loss in points]))
     return Plot(
         760,

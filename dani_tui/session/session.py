@@ -19,6 +19,7 @@ from dani_tui.session.background import Post, TaskQueue
 from dani_tui.session.chat import ChatLog, Notice, ReplyEntry, SupportEntry, Taught, Tone
 from dani_tui.session.last_opened import remember_opened
 from dani_tui.session.needs import CORPUS
+from dani_tui.session.outcome import run_notices
 from dani_tui.session.selection import Inspection, Selection
 from dani_tui.session.status import Status
 from dani_tui.session.undo import UndoLog
@@ -82,6 +83,7 @@ class Session:
             early, self._early = self._early, []
             for question in early:
                 self.ask(question)
+        self._advise(run_notices(previous, status))
         for note in status.notes if status.notes is not previous.notes else ():
             self.tell(note, "warning")
         if status.teaching and status.teaching is not previous.teaching:

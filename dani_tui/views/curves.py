@@ -8,12 +8,22 @@ from dani_model.training.run import Run
 from dani_tui.drawing.chart import Curve, chart, dotted
 from dani_tui.drawing.ink import ink
 from dani_tui.drawing.layout import Lines, joined, line
-from dani_tui.strings import number
+from dani_tui.strings import number, t
 from dani_tui.strings.names import epoch_name, epoch_number, name
 
 
-def train_curve(run: Run, style: Style) -> Curve:
+def batch_curve(run: Run, style: Style) -> Curve:
     return Curve(np.arange(len(run.history.train)), run.history.train, style)
+
+
+def train_curve(run: Run, style: Style) -> Curve:
+    """Without dropout, like the validation curve, unless the run is of version 1 and has only its batches."""
+    points = np.array(run.history.measured).reshape(-1, 2)
+    return Curve(points[:, 0], points[:, 1], style) if len(points) else batch_curve(run, style)
+
+
+def dropout_caption(run: Run) -> str:
+    return t("without dropout") if run.history.measured else t("training with dropout")
 
 
 def validation_curve(run: Run, style: Style) -> Curve:
@@ -41,9 +51,8 @@ def over_training(run: Run, curves: list[Curve], width: int, height: int, cursor
 
 
 def loss_chart(run: Run, width: int, height: int, log: bool = True, cursor: int | None = None) -> Lines:
-    return over_training(
-        run, [train_curve(run, ink.accent), validation_curve(run, ink.second)], width, height, cursor, log=log
-    )
+    curves = [batch_curve(run, ink.faint), train_curve(run, ink.accent), validation_curve(run, ink.second)]
+    return over_training(run, curves, width, height, cursor, log=log)
 
 
 def loss_legend(run: Run, marks: bool = True) -> Text:

@@ -15,7 +15,9 @@ from dani_tui.strings.names import name
 
 
 def _changeable(settings: Settings) -> list[str]:
-    return sorted(settings.as_choices().keys() - {"model"}, key=lambda each: (each != "rate", list(RULES).index(each)))
+    return sorted(
+        settings.as_choices().keys() - {"model", "preset"}, key=lambda each: (each != "rate", list(RULES).index(each))
+    )
 
 
 def typed_change(settings: Settings, typed: str) -> Change:

@@ -25,8 +25,9 @@ class LossPane(Pane):
     TITLE = Note("Loss")
     ABOUT = Note(
         "The loss is how surprised the network is by the right tokens: lower is better. The solid curve is measured on "
-        "the examples that it learns from, with faint dots for any spikes. The dashed one is measured on "
-        "validation examples that it never trains on; if that one turns upward, the network is memorising. "
+        "examples that it learns from, and the dashed one on validation examples that it never trains on; if that one "
+        "turns upward, the network is memorising. Both are measured without dropout, so they can be compared. The "
+        "faint curve is each step's own loss, which dropout raises by hiding part of the question. "
         "Move the cursor back to see a reply as it was then."
     )
 

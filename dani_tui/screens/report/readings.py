@@ -7,7 +7,7 @@ from dani_tui.screens.report.grading import Graded, Grading
 from dani_tui.screens.report.pane import ReportPane
 from dani_tui.strings import t
 from dani_tui.strings.names import name
-from dani_tui.views.curves import loss_chart, loss_legend
+from dani_tui.views.curves import dropout_caption, loss_chart, loss_legend
 from dani_tui.views.report.readings import calibration_view, curve_reading
 from dani_tui.widgets.workspace import Workspace
 
@@ -27,7 +27,7 @@ class CurvePane(ReportPane):
     def draw_report(self, graded: Graded, width: int, height: int) -> Drawing:
         run, lines = graded.run, curve_reading(graded.card.curve, width)
         if len(run.history.train):
-            legend = flow(list(loss_legend(run).split("  ")), width)
+            legend = flow([*loss_legend(run).split("  "), line((dropout_caption(run), ink.muted))], width)
             lines += [*loss_chart(run, width, max(4, height - len(lines) - len(legend))), *legend]
         return Drawing(lines)
 
