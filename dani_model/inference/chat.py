@@ -70,6 +70,7 @@ class Answer:
             "unknown_words": self.reply.unknown_words,
             "spelt_words": self.reply.spelt_words,
             "cut": self.reply.cut,
+            "ended": self.source != "network" or self.reply.ended,
             "tokens": [{"text": each.text, "probability": each.probability, "end": each.end} for each in tokens],
         }
 

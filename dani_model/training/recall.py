@@ -71,7 +71,7 @@ def measure_recall(snapshot: Snapshot, own_validation: bool) -> Recall | None:
     causes = dict(zip(rows, _causes(snapshot, sample, batch), strict=True))
     causes.update(dict.fromkeys(range(len(trained), len(exchanges)), "held out"))
     counts = Counter(causes[row] for row in wrong)
-    cause = max(counts, key=counts.__getitem__, default="training")
+    cause: Cause = counts.most_common(1)[0][0] if wrong else "training"
     missed = [exchanges[row].question for row in sorted(wrong) if causes[row] == cause]
     return Recall(len(groups), len(asked), len(asked) - len(wrong), cause, tuple(missed[:MOST_SHOWN]))
 

@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from dani_model.data.examples import exchanges_in
+from dani_model.messages import Note
 from dani_model.text import clean
 from dani_tui.cli import options
 from dani_tui.cli.output import print_json, remark
-from dani_tui.strings import t
+from dani_tui.strings import say, t
 from dani_tui.strings.names import new_words, shorten, support_label
 
 if TYPE_CHECKING:
@@ -54,6 +55,13 @@ def _caveats(answer: "Answer") -> None:
     reply, nearest = answer.reply, [shorten(each.question, 60) for each in exchanges_in(answer.familiarity.nearest)]
     parts = [t("From the catalog, not the network.")] * (answer.catalog is not None)
     parts += [t("Too long: {count:,} tokens were left unread.", count=reply.cut)] * bool(reply.cut)
+    if answer.source == "network" and not reply.ended:
+        cap = Note(
+            "The reply was cut off at its limit of {count:,} tokens.",
+            count=sum(not each.given for each in reply.tokens),
+            remedy="max_tokens",
+        )
+        parts.append(say(cap))
     parts += new_words(reply.unknown_words, reply.spelt_words)
     if not answer.familiar:
         parts += [t("This is a guess.")] + [t("The nearest it knows: ") + " · ".join(nearest)] * bool(nearest)

@@ -62,6 +62,8 @@ def train_model(given: options.Given, quiet: bool = False) -> "Run":
         for split, loss in (("train", history.train_loss), ("validation", history.validation_loss)):
             if loss is not None:
                 print(t("Loss on {split}: {loss:.3f}", split=name(split), loss=loss))
+        if history.measured and history.validation:
+            print(t("Both losses are measured without dropout."))
         if result := outcome(run):
             print(say(result))
         print(t("Saved {file}.", file=shown(path)) if path != library.load else t("Kept in {file}", file=shown(path)))

@@ -24,6 +24,7 @@ _NAMES = {
     "words": Note("words"),
     "letters": Note("letters"),
     "model": Note("network"),
+    "preset": Note("preset"),
     "epochs": Note("epochs"),
     "rate": Note("rate"),
     "batch": Note("batch"),

@@ -26,6 +26,7 @@ _ON_COMMAND_LINE = {
     **{name: f"--{name.replace('_', '-')}" for name in (*RULES, *_READING, "data", "load", "validation", "test")},
     "columns": "--question-column, --answer-column",
     "language": "--data-language",
+    "max_tokens": "--max-tokens",
     "replace": "--force",
     "resume": "dani train --resume",
     "attach": "dani taught attach",

@@ -23,7 +23,7 @@ def train_curve(run: Run, style: Style) -> Curve:
 
 
 def dropout_caption(run: Run) -> str:
-    return t("without dropout") if run.history.measured else t("training with dropout")
+    return t("no dropout") if run.history.measured else t("training with dropout")
 
 
 def validation_curve(run: Run, style: Style) -> Curve:

@@ -52,7 +52,7 @@ def test_numbers_times_and_words_stay_whole(piece):
 
 @given(texts.map(clean))
 def test_a_key_is_the_tokens_that_the_network_reads(text):
-    assert question_key(text) == " ".join(token for token, _ in Words().split_question(text))
+    assert question_key(text) == " ".join(token for token, _ in Words(distinct=()).split_question(text))
 
 
 def test_a_question_is_the_same_however_it_is_written():

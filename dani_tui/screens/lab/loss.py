@@ -13,7 +13,7 @@ from dani_tui.drawing.marks import progress_bar
 from dani_tui.session.needs import TIMELINE
 from dani_tui.strings import t
 from dani_tui.strings.names import duration, epoch_name
-from dani_tui.views.curves import loss_chart, loss_legend, span_of
+from dani_tui.views.curves import dropout_caption, loss_chart, loss_legend, span_of
 from dani_tui.views.replies import reply_text
 from dani_tui.widgets.pane import Pane
 from dani_tui.widgets.workspace import Workspace
@@ -44,17 +44,20 @@ class LossPane(Pane):
     def draw(self, width: int, height: int) -> Drawing:
         status, moment = self.session.status, self.session.selection.moment
         run, sample = self.session.run, status.sample
-        legend = loss_legend(run)
-        if legend.cell_len > width:
-            legend = loss_legend(run, marks=False)
-        scale = t("log scale") if self.log_scale else t("linear scale")
-        fits = legend.cell_len + len(scale) < width
-        lines = [spread(legend, (scale, ink.muted), width) if fits else cell(legend, width)]
+        lines = [self._legend(run, width)]
         lines += loss_chart(run, width, max(3, height - 2), self.log_scale, moment.step if moment else None)
         if sample:
             asked = f"{sample.question} → " if sample.words and len(sample.question) < width - 24 else "→ "
             lines.append(cell(line((asked, ink.muted), reply_text(sample)), width))
         return Drawing(lines, caption=self._progress(run, width - 2))
+
+    def _legend(self, run: Run, width: int) -> Text:
+        """As much as fits."""
+        scale, dropout = t("log scale") if self.log_scale else t("linear scale"), dropout_caption(run)
+        for marks, caption in ((True, f"{dropout} · {scale}"), (False, f"{dropout} · {scale}"), (False, dropout)):
+            if (legend := loss_legend(run, marks)).cell_len + len(caption) < width:
+                return spread(legend, (caption, ink.muted), width)
+        return cell(legend, width)
 
     def _progress(self, run: Run, width: int) -> Text:
         status, snapshot = self.session.status, run.snapshot

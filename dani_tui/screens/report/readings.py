@@ -2,7 +2,8 @@
 
 from dani_model.messages import Note
 from dani_tui.drawing.contents import Drawing, Key
-from dani_tui.drawing.layout import flow, note, tabs
+from dani_tui.drawing.ink import ink
+from dani_tui.drawing.layout import flow, line, note, tabs
 from dani_tui.screens.report.grading import Graded, Grading
 from dani_tui.screens.report.pane import ReportPane
 from dani_tui.strings import t

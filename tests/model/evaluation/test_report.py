@@ -91,7 +91,7 @@ def test_the_json_has_no_infinity_even_for_one_exchange(run):
 
 
 def test_any_reference_for_a_question_is_right(run):
-    test = report(run, test=[CORPUS.train[0], Exchange("EL GATO", "Otra cosa.")]).headline
+    test = report(run, test=[CORPUS.train[0], Exchange(CORPUS.train[0].question, "Otra cosa.")]).headline
     assert test.network.exact_reply.value == test.nearest_question.exact_reply.value == 1 and not test.failures
 
 

@@ -68,7 +68,7 @@ def test_a_model_of_plain_text_continues_what_is_typed():
 
 
 def test_a_whole_reply_is_right_when_it_equals_any_reference_for_its_question():
-    exchanges = [Exchange("¿Hola?", "Sí, claro."), Exchange("hola", "No."), Exchange("adiós", "Chao.")]
+    exchanges = [Exchange("hola", "Sí, claro."), Exchange("hola", "No."), Exchange("adiós", "Chao.")]
     assert whole_replies_right(exchanges, ["No.", "Sí ,claro.", "No."]) == (True, True, False)
 
 

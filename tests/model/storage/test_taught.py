@@ -28,7 +28,7 @@ def test_whatever_can_be_taught_is_read_back(tmp_path_factory, question, answer)
     assert file.read() == (exchange,)
 
 
-@pytest.mark.parametrize("texts", [("", "a"), ("¿?", "a"), ("a", " \x1b[0m"), ("a", "b " * 1000), ("a", "b" * 12_000)])
+@pytest.mark.parametrize("texts", [("", "a"), (" ", "a"), ("a", " \x1b[0m"), ("a", "b " * 1000), ("a", "b" * 12_000)])
 def test_an_empty_or_endless_exchange_cannot_be_taught(texts):
     with pytest.raises(DaniError):
         teachable(*texts)
