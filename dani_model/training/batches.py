@@ -3,21 +3,34 @@
 import numpy as np
 
 from dani_model.arrays import Ints
+from dani_model.data.corpus import Corpus
+from dani_model.data.resources import BUNDLED_NAME
 from dani_model.data.sequences import Batch
 from dani_model.networks.protocol import Network
 from dani_model.settings import Settings
 
 RUNS = 4  # with fewer in a batch, its sequences would be too much alike
+MOST_VISITS = 8  # to one of the user's rows in an epoch. A bundled reply has about 17 phrasings, so it gets that many.
+
+
+def epoch_sequences(corpus: Corpus, examples: Batch) -> Ints:
+    """Each conversation once; the user's own several times, where the bundled corpus beside them would drown them."""
+    firsts = examples.conversations.starts
+    bundled = np.array([example.origin == BUNDLED_NAME.name for example in corpus.train])
+    if corpus.bundled or not bundled.any() or bundled.all():
+        return np.arange(len(firsts))
+    own = np.isin(firsts, np.flatnonzero(~bundled))
+    return np.repeat(np.arange(len(firsts)), np.where(own, np.clip(bundled.sum() // own.sum(), 1, MOST_VISITS), 1))
 
 
 def steps_per_epoch(sequences: int, settings: Settings) -> int:
     return -(-sequences // settings.batch)
 
 
-def epoch_batches(examples: Batch, network: Network, rng: np.random.Generator) -> list[Ints]:
-    """Every row once, in `steps_per_epoch` batches with nearly the same number of sequences."""
+def epoch_batches(corpus: Corpus, examples: Batch, network: Network, rng: np.random.Generator) -> list[Ints]:
+    """The rows of `epoch_sequences`, in `steps_per_epoch` batches with nearly the same number of sequences."""
     conversations, settings = examples.conversations, network.settings
-    order: Ints = rng.permutation(len(conversations))
+    order: Ints = rng.permutation(epoch_sequences(corpus, examples))
     if network.batches_by_length:
         lengths = examples.lengths[conversations.starts + conversations.lengths - 1]
         order = _in_equal_runs(order, lengths, settings.batch, rng)

@@ -61,7 +61,7 @@ class Learner:
         first = self.step - place
         if self._order[0] != first:
             rng = generator(self.network.settings, Draw.ORDER, first)
-            self._order = first, epoch_batches(self._examples, self.network, rng)
+            self._order = first, epoch_batches(self.corpus, self._examples, self.network, rng)
         return self._order[1][place % len(self._order[1])]
 
     def _enter(self, stage: Stage) -> None:

@@ -12,7 +12,7 @@ from dani_model.networks.protocol import Network
 from dani_model.registry import network_class
 from dani_model.settings import Choices, Settings
 from dani_model.tokenizers.vocabulary import Vocabulary
-from dani_model.training.batches import steps_per_epoch
+from dani_model.training.batches import epoch_sequences, steps_per_epoch
 from dani_model.training.examples import encode_corpus, prepare
 from dani_model.training.history import History
 from dani_model.training.plan import Draw, Plan, generator
@@ -49,7 +49,7 @@ def new_run(corpus: Corpus, choices: Choices, source: Source | None = None) -> R
     kind: type[Network] = network_class(settings.model)
     examples = encode_corpus(corpus, kind.template, vocabulary, settings.context)
     _check_memory(kind, settings, vocabulary, examples)
-    per_epoch = steps_per_epoch(len(examples.conversations), settings)
+    per_epoch = steps_per_epoch(len(epoch_sequences(corpus, examples)), settings)
     plan = Plan().then(settings.epochs * per_epoch, per_epoch, len(corpus.taught))
     network = kind.create(settings, vocabulary, generator(settings, Draw.WEIGHTS, 0))
     return Run(Snapshot.of(network.copy(writeable=False), corpus, plan, 0), dict(choices), source or Source())

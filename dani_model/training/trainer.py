@@ -10,7 +10,7 @@ import numpy as np
 
 from dani_model.data.examples import Exchange
 from dani_model.messages import DaniError
-from dani_model.training.batches import steps_per_epoch
+from dani_model.training.batches import epoch_sequences, steps_per_epoch
 from dani_model.training.drill import MOST_ATTEMPTS, drill_schedule, unlearnt
 from dani_model.training.history import Recorder
 from dani_model.training.learner import Learner
@@ -118,7 +118,7 @@ class Trainer:
     def _add_epochs(self, epochs: int, pace: float) -> None:
         learner = self._learner
         known = self._newest
-        sequences = len(known.examples.conversations) + len(learner.taught) - len(known.corpus.taught)
+        sequences = len(epoch_sequences(known.corpus, known.examples)) + len(learner.taught) - len(known.corpus.taught)
         per_epoch = steps_per_epoch(sequences, known.settings)
         learner.plan = learner.plan.then(epochs * per_epoch, per_epoch, len(learner.taught), pace=pace)
 

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from dani_model.messages import DaniError
 from dani_model.storage.files import reason
 from dani_model.text import clean
-from dani_tui.cli.streams import abandon, legible, prepare_streams, remark
+from dani_tui.cli.streams import abandon, prepare_streams, remark
 from dani_tui.preferences import read_preferences
 from dani_tui.strings import LANGUAGES, say, set_language, system_language, t
 from dani_tui.strings.remedies import advising, on_command_line
@@ -46,7 +46,7 @@ def _run(arguments: list[str]) -> int:
     status = 1
     try:
         _require_readable(arguments)
-        return dani.main(list(map(legible, arguments)), "dani", standalone_mode=False) or 0
+        return dani.main(arguments, "dani", standalone_mode=False) or 0
     except DaniError as error:
         problem = say(error.note)
     except click.ClickException as error:

@@ -16,6 +16,7 @@ _PLAIN |= dict.fromkeys(map(chr, range(ord("▀"), ord("▟"))), "#")
 
 
 def prepare_streams() -> None:
+    codecs.register_error("plain", _plain)
     # Windows gives pipes and files its old code page, though the programs at their other end write UTF-8.
     encoding = "utf-8" if sys.platform == "win32" and not os.environ.get("PYTHONIOENCODING") else None
     for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
@@ -23,13 +24,6 @@ def prepare_streams() -> None:
         setattr(sys, name, stream)
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding=encoding, errors="plain", line_buffering=True)
-
-
-def legible(argument: str) -> str:
-    """Python keeps the bytes of an argument that are not UTF-8 as surrogates. Only a path is of use like that."""
-    if argument.isprintable() or os.path.lexists(argument) or os.path.lexists(argument.partition("=")[2]):
-        return argument
-    return os.fsencode(argument).decode(sys.getfilesystemencoding(), "plain")
 
 
 @cache  # once is enough
@@ -59,6 +53,3 @@ def abandon(stream: TextIO) -> None:
         stream.flush()
     except OSError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
-
-
-codecs.register_error("plain", _plain)

@@ -79,7 +79,10 @@ def torch_rate(snapshot, threads):
     """A function that measures it."""
     peer, rng = PEERS[snapshot.settings.model](snapshot.network), np.random.default_rng(0)
     optimizers, examples = peer.optimizers(), snapshot.examples
-    batches = [peer.prepare(examples.take(rows)) for rows in epoch_batches(examples, snapshot.network, rng)[:200]]
+    batches = [
+        peer.prepare(examples.take(rows))
+        for rows in epoch_batches(snapshot.corpus, examples, snapshot.network, rng)[:200]
+    ]
 
     def step():
         torch.set_num_threads(threads)

@@ -4,6 +4,7 @@ import pytest
 
 import dani_model
 from dani_model.storage.library import library_for
+from dani_model.training.batches import MOST_VISITS
 from tests.command import dani
 from tests.pets import PETS
 
@@ -80,3 +81,11 @@ def test_python_takes_the_same_sources_and_a_saved_model_remembers_them(classroo
     model.save("m.npz")
     again = dani_model.load("m.npz")
     assert not again.conflicts and again.run.snapshot.corpus.train[-1].origin == "extra.csv"
+
+
+def test_a_few_rows_are_not_drowned_by_the_bundled_corpus(small_bundle):
+    write("mine.csv", "¿Qué es un gen?,Un tramo de ADN.", "¿Y un virus?,Un parásito.")
+    model = dani_model.train(["mine.csv", "bundled"], model="classic", epochs=1, batch=1)
+    model.train(1)
+    assert len(model.run.snapshot.corpus.train) == len(PETS) + 2
+    assert model.run.snapshot.step == 2 * (len(PETS) + 2 * MOST_VISITS)

@@ -1,5 +1,4 @@
 import io
-import os
 import sys
 
 import pytest
@@ -8,10 +7,9 @@ from dani_tui.cli.streams import prepare_streams
 from tests.command import dani
 
 
-@pytest.mark.skipif(os.name != "posix", reason="Windows passes arguments as text")
-def test_a_latin_1_argument_keeps_its_letters(pets):
-    taught = dani("teach", *pets, os.fsdecode("¿Cuándo?".encode("latin-1")), os.fsdecode(b"Ma\xf1ana"), "--json").json
-    assert (taught["question"], taught["answer"]) == ("¿Cuándo?", "Mañana")
+def test_a_latin_1_argument_is_refused_and_not_taught_without_its_letters(pets):
+    assert "not UTF-8" in dani("teach", *pets, "cuando", "Ma\udcf1ana").mistake
+    assert not dani("taught", *pets).out
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
