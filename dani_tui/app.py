@@ -57,6 +57,12 @@ class DaniApp(App[None]):
             self.register_theme(theme_of(name))
         self.handle(SetTheme(theme))
 
+    def preview_if_new(self, library: Library, choices: Choices | None) -> None:
+        """Training waits until the user accepts how their data is read. If they decline, nothing is left to show."""
+        if files.is_new(library):
+            start, leave = partial(self.workspace.own.worker.open, choices=choices), partial(self.handle, Quit())
+            self.at_start = [partial(files.show_reading, self.workspace, library, start, leave)]
+
     def get_default_screen(self) -> MainScreen:
         return self.main
 

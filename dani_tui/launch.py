@@ -32,6 +32,8 @@ def launch(
         from dani_tui.shell.driver import PosixDriver
 
         app.driver_class = PosixDriver
+    if library and not lesson:
+        app.preview_if_new(library, choices)
     if lesson:
         app.at_start.append(lambda: app.workspace.do("lesson", lesson))
     elif not preferences.get("lessons"):

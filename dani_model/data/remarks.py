@@ -57,7 +57,7 @@ class Remark(Enum):
     HIDDEN = Note("The row is hidden. Show it to have it read.")
     NOT_AN_EXCHANGE = Note("The record has no keys for both a question and a reply.")
     LATER_REPLY = Note("Of a list of replies, only the first is read.")
-    NO_RIGHT_OPTION = Note("No option is marked as right, or the answer is none of them.")
+    NO_RIGHT_OPTION = Note("No option is marked as right, or the answer is none of them.", remedy="answer_column")
     OUTSIDE = Note("The text belongs to no question.")
     NO_WORDS = Note("The question is true-or-false or open, so it has no reply in words.")
     UNKNOWN_ROLE = Note("The turn's role is neither user nor assistant.")

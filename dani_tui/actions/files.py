@@ -1,13 +1,16 @@
 """Opening data and models, and saving a model to share."""
 
-from collections.abc import Sequence
+import os
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from dani_model.data.readers import FORMATS, ReadOptions
+from dani_model.data.readers import ReadOptions
+from dani_model.data.resources import BUNDLED_NAME
 from dani_model.data.source import Source
 from dani_model.messages import DaniError, Note
-from dani_model.storage.files import as_typed, shown, typed_path, typed_paths
+from dani_model.storage.files import shown, typed_path, typed_paths
 from dani_model.storage.library import Library, library_for
 from dani_model.storage.model_file import is_model
 from dani_model.storage.sharing import share_run
@@ -15,27 +18,48 @@ from dani_model.storage.store import Store
 from dani_model.training.run import Run
 from dani_tui.actions.registry import action
 from dani_tui.dialogs.files import file_picker
-from dani_tui.dialogs.form import Field, Form, Values
 from dani_tui.dialogs.picker import Item, choice_among
+from dani_tui.dialogs.reading import ReadingForm
 from dani_tui.dialogs.saving import ask_where
-from dani_tui.dialogs.settings import parse_number
 from dani_tui.strings import t
 from dani_tui.strings.names import shorten
 from dani_tui.widgets.messages import ShowPage
 from dani_tui.widgets.workspace import Workspace
 
 
-def open_library(workspace: Workspace, library: Library) -> None:
+def open_library(workspace: Workspace, library: Library, *, preview: bool = False) -> None:
     if workspace.in_lesson:
         raise DaniError("A lesson has its own model. Leave the lesson to open yours.")
-    workspace.session.worker.open(library)
-    workspace.send(ShowPage("lab"))
+
+    def start(library: Library) -> None:
+        workspace.session.worker.open(library)
+        workspace.send(ShowPage("lab"))
+
+    if preview or is_new(library):
+        show_reading(workspace, library, start)
+    else:
+        start(library)
 
 
-def _library(workspace: Workspace, files: Sequence[Path], options: ReadOptions | None = None) -> Library:
+def is_new(library: Library) -> bool:
+    """Whether it is the user's own data, and nothing has been trained on it yet."""
+    there = all(path == BUNDLED_NAME or os.path.lexists(path) for path in library.source.data)
+    return bool(library.source.data) and there and not any(library.store.runs())
+
+
+def show_reading(
+    workspace: Workspace, library: Library, start: Callable[[Library], object], cancel: Callable[[], object] = bool
+) -> None:
+    def accept(options: ReadOptions) -> None:
+        start(replace(library, source=replace(library.source, options=options)))
+
+    workspace.open(ReadingForm(library.source, workspace.post, accept, cancel))
+
+
+def _library(workspace: Workspace, files: Sequence[Path]) -> Library:
     if len(files) == 1 and (files[0].suffix.lower() == ".npz" or is_model(files[0])):
         return library_for(load=files[0])
-    return library_for(files, workspace.session.status.library.model, options=options)
+    return library_for(files, workspace.session.status.library.model)
 
 
 @action("open", Note("Open your data, or a saved model"), "open abrir", "ctrl+o", Note("open"))
@@ -46,24 +70,19 @@ def open_file(workspace: Workspace, typed: str) -> None:
         workspace.open(file_picker(lambda file: open_library(workspace, _library(workspace, [file])), folders=True))
 
 
-@action("open_as", Note("Open data, naming its format or columns"), "columns columnas")
-def open_as(workspace: Workspace, _: str) -> None:
-    def submit(values: Values) -> None:
-        given = {name: value or None for name, value in values.items() if name not in ("file", "max_words")}
-        most = parse_number(t("most words"), values["max_words"], int) if values["max_words"] else None
-        open_library(workspace, _library(workspace, typed_paths(values["file"]), ReadOptions(**given, max_words=most)))
+@action("open_as", Note("See how the data is read, and change it"), "columns columnas")
+def open_as(workspace: Workspace, path: str) -> None:
+    def preview(library: Library) -> None:
+        earlier = next((kept.about.source for kept in library.store.runs()), library.source)
+        open_library(workspace, replace(library, source=library.source.completed(earlier)), preview=not library.load)
 
-    automatic, last = t("automatic"), workspace.session.status.attempted or workspace.session.status.library
-    fields = [
-        Field("file", t("file"), as_typed(last.source.data)),
-        Field("question_column", t("question column"), "", automatic, t("Its header, or its number from 1.")),
-        Field("answer_column", t("answer column"), "", automatic, t("Its header, or its number from 1.")),
-        Field("format", t("format"), options=[("", automatic), *((each, each) for each in FORMATS)]),
-        Field("sheet", t("sheet"), "", automatic),
-        Field("language", t("language"), "", automatic, t("For an OpenAssistant export: a code such as es or en.")),
-        Field("max_words", t("most words"), "", automatic, t("Longer exchanges are skipped, and reported.")),
-    ]
-    workspace.open(Form(t("Open data"), t("Fill in only what Dani cannot work out by itself."), fields, submit))
+    last = workspace.session.status.attempted or workspace.session.status.library
+    if path:
+        preview(_library(workspace, typed_paths(path)))
+    elif last.source.data:
+        preview(last)
+    else:
+        workspace.open(file_picker(lambda file: preview(_library(workspace, [file])), folders=True))
 
 
 @action("corpora", Note("Switch to another corpus or saved model"), "corpus")

@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from dani_model.data.examples import Example, question_of
+from dani_model.data.examples import Example, Exchange, question_of
 from dani_model.data.readers import read
 from dani_model.messages import Note
 from dani_model.storage.files import data_paths
@@ -41,4 +41,6 @@ def data(files: tuple[str, ...], as_json: bool, **given: Any) -> None:
 
 def _line(example: Example) -> str:
     text = " → ".join(filter(None, (question_of(example), example.text)))
+    if isinstance(example, Exchange) and any(turn.role for turn in example.history):
+        text = f"↳ {text}"  # it follows on from the turns before
     return f"{example.origin}: {text}" if example.origin else text

@@ -91,8 +91,17 @@ reading: Option = group(
         help=t("How to read the data: {formats}.", formats=", ".join(FORMATS)),
     ),
     click.option("--question-column", metavar="NAME", help=t("Its header, or its number from 1.")),
-    click.option("--answer-column", metavar="NAME", help=t("Its header, or its number from 1.")),
-    click.option("--sheet", metavar="NAME", help=t("The sheet of a workbook.")),
+    click.option(
+        "--answer-column", metavar="NAME", help=t("Its header or number; in a chat, the name of who replies.")
+    ),
+    click.option("--sheet", metavar="NAME", help=t("A sheet, a list in a JSON file, or a file in a zip.")),
+    click.option("--encoding", metavar="NAME", help=t("The text's encoding, such as mac-roman.")),
+    click.option(
+        "--first-option",
+        type=click.IntRange(0, 1),
+        metavar="N",
+        help=t("The number that a quiz gives its first option."),
+    ),
     click.option(
         "--data-language", "language", metavar="CODE", help=t("For an OpenAssistant export: a code such as es or en.")
     ),

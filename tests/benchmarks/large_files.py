@@ -19,6 +19,7 @@ def main():
         reading, _ = timed(lambda path=path: exchanges(path))
         for model in NETWORKS:
             with tempfile.TemporaryDirectory() as home, Terminal(home, "--data", path, "--model", model) as terminal:
+                terminal.accept_reading()
                 assert terminal.watch(60, "tok/s")
                 under_way = time.perf_counter() - terminal.began
                 keys = p95(typing(terminal) + typing(terminal))

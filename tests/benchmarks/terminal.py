@@ -69,6 +69,11 @@ class Terminal:
         os.write(self.line, keys.encode())
         self.watch(pause)
 
+    def accept_reading(self):
+        """For data that the app has not seen before."""
+        assert self.watch(60, "How Dani reads")
+        self.send("\r", 0)
+
     def quit(self, keys="\x11"):
         """Seconds until the process has gone."""
         began = time.perf_counter()

@@ -18,6 +18,7 @@ def test_however_it_is_ended_the_unfinished_run_is_kept(home, pets_file, ending)
     with Terminal(
         home, "--data", pets_file, "--epochs", 1_000_000, controlling=ending != "close without a signal"
     ) as terminal:
+        terminal.accept_reading()
         assert terminal.watch(60, "tok/s")
         if ending == "quit":
             terminal.quit()

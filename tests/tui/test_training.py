@@ -97,11 +97,14 @@ async def test_a_file_that_cannot_be_read_leaves_the_model_in_place(kept, classi
     async with using(kept(classic_run)) as user:
         await user.trained()
         await user.send(f"/open {tmp_path / '[b]empty.csv'}")
-        await user.sees("Cannot read")
+        await user.sees("It holds no exchanges")
+        await user.press("escape")
         assert (await user.ask(CAT)).reply.text == "El gato hace miau."
         await user.press("ctrl+o")
         await user.type(str(tmp_path / "fa"))
         await user.sees("faq.csv")
+        await user.press("enter")
+        await user.sees("→ A las 8:30.")
         await user.press("enter")
         await user.sees("Using faq.csv")
         await user.trained()

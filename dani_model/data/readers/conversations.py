@@ -6,7 +6,7 @@ from itertools import groupby, islice
 from typing import Any
 
 from dani_model.data.examples import Exchange
-from dani_model.data.readers import limits, quiz
+from dani_model.data.readers import headers, limits, quiz
 from dani_model.data.readers.collector import Collector, listed
 from dani_model.data.readers.limits import MAX_CHARACTERS, MAX_CONVERSATION
 from dani_model.data.readers.markup import unformatted
@@ -26,7 +26,7 @@ _SPEAKERS = {
 }
 _ROLES = {name: role for role, names in _SPEAKERS.items() for name in names.split()}
 _TRANSCRIPT = re.compile(r"\n\n(Human|Assistant): ")
-_NOT_A_REPLY = re.compile(r"(?i:true|false)|[a-eA-E]|[a-zA-Z]+(_[a-zA-Z\d]+)+|[a-zA-Z]{1,5}-?\d+|[\da-f-]{24,}")
+_CODE = re.compile(r"(?i:true|false)|[a-eA-E01]|[\da-f-]{24,}|([a-zA-Z]+)(?:(?:_[a-zA-Z\d]+)+|-?\d+)")
 
 
 def _role(value: Any) -> str | None:
@@ -45,12 +45,12 @@ def gather(records: Iterable[Record], out: Collector) -> None:
     held = list(islice(records, limits.MAX_EXCHANGES + 1))
     limits.check_rows(len(held))
     replies = [values[columns.answer] for _, values, columns in held]
-    maybe = (at for at, record in enumerate(held) if record.columns.options or not isinstance(replies[at], str))
+    maybe = (at for at, record in enumerate(held) if record.columns.options or _may_be_key(replies[at]))
     quizzes = {at: found for at in maybe if (found := quiz.quiz_of(held[at]))}
     for at, reply in zip(quizzes, quiz.replies(list(quizzes.values()), out.options.first_option), strict=True):
         replies[at] = reply
     if held and held[0].columns.question and not (out.options.answer_column or any(replies[at] for at in quizzes)):
-        _require_words(replies)
+        _require_words(replies, held[0].columns.names[held[0].columns.answer])
     for at, (record, reply) in enumerate(zip(held, replies, strict=True)):
         if not reply and at in quizzes:
             out.skip(record.place, Remark.NO_RIGHT_OPTION)
@@ -58,17 +58,26 @@ def gather(records: Iterable[Record], out: Collector) -> None:
             _take(record, reply, out)
 
 
-def _require_words(replies: Sequence[Any]) -> None:
-    texts = (text for reply in replies if (text := text_of(reply).strip()))
-    if all(map(_NOT_A_REPLY.fullmatch, texts)):
-        found = [text for reply in replies if (text := text_of(reply).strip())]
-        if len(found) > 2 or {"true", "false"} & {text.lower() for text in found}:
-            raise DaniError(
-                "Its replies would be booleans, letters or ids ({examples}), not words."
-                " Name the column with the replies, or this one to learn them all the same.",
-                remedy="answer_column",
-                examples=listed(dict.fromkeys(found), 3),
-            )
+def _may_be_key(reply: Any) -> bool:
+    return not isinstance(reply, str) or len(reply) == 1
+
+
+def _require_words(replies: Sequence[Any], name: str) -> None:
+    """Under a header that says “answer”, `O2` and `B12` are answers, and only `resp_1` and `resp_2` are ids."""
+    if not all(_CODE.fullmatch(text) for reply in replies if (text := text_of(reply).strip())):
+        return
+    codes = [code for reply in replies if (code := _CODE.fullmatch(text_of(reply).strip()))]
+    alike = len({code[1] for code in codes}) == 1 or headers.likeness(name, headers.ANSWER) in (
+        headers.POSSIBLE,
+        headers.FAINT,
+    )
+    if (alike and len(codes) > 2) or any(code[0].lower() in ("true", "false") for code in codes):
+        raise DaniError(
+            "Its replies would be booleans, letters or ids ({examples}), not words."
+            " Name the column with the replies, or this one to learn them all the same.",
+            examples=listed(dict.fromkeys(code[0] for code in codes), 3),
+            remedy="answer_column",
+        )
 
 
 def _take(record: Record, reply: Any, out: Collector) -> None:
@@ -88,11 +97,16 @@ def _take(record: Record, reply: Any, out: Collector) -> None:
     elif not columns.question:
         out.add(place, None, text_of(reply))
     else:
-        asked = re.split("[,;|]", asked) if isinstance(asked, str) and columns.keywords else asked
-        several = isinstance(asked, list) and asked and not (isinstance(asked[0], dict) and "type" in asked[0])
-        answer = text_of(reply)[: MAX_CHARACTERS + 1 if several and len(asked) > 1 else None]
-        for phrasing in asked if several else [asked]:
+        phrasings = re.split("[,;|]", asked) if isinstance(asked, str) and columns.keywords else asked
+        if not isinstance(phrasings, list) or not phrasings or _is_part(phrasings[0]):
+            phrasings = [asked]  # One text, perhaps in parts.
+        answer = text_of(reply)
+        for phrasing in phrasings:
             out.add(place, *unformatted(_question(record, phrasing), answer))
+
+
+def _is_part(value: Any) -> bool:
+    return isinstance(value, dict) and "type" in value
 
 
 def _question(record: Record, asked: Any) -> str:

@@ -20,7 +20,17 @@ _MARKDOWN_RULE = re.compile(r"[-: ]{6,}")
 _ANKI = re.compile(r"(?:#(?:separator|html|tags|columns|deck|notetype|[\w ]+ column):.*\n)+")
 _ANKI_SEPARATORS = {"tab": "\t", "comma": ",", "semicolon": ";", "pipe": "|", "colon": ":", "space": " "}
 _CLOZE = re.compile(r"\{\{c\d+::([^{}]*?)(?:::[^{}]*)?\}\}")
-_CARDS = (r":::?", r"[-=]{1,2}>|→", r"\|", r"=(?!=)", r";(?! )|(?<=\?) ?[;,:]|(?<= );", r" [-–—] ", r": ")
+_CARDS: tuple[str, ...] = (
+    r":::?",
+    r"[-=]{1,2}>|→",
+    r"\|",
+    r"=(?!=)",
+    r";(?! )|(?<=\?) ?[;,:]|(?<= );",
+    r" [-–—] ",
+    r": ",
+)
+_CARDS += (r"(?<=\?) ", r"(?<=[^\W\d])[:,](?=[^\s/])")
+_LABEL_AND_TAB = re.compile(r"\w+ ?\d*[:.)]\t[^\t]*")
 _HEAD = 20_000  # Characters in which the dialect is looked for.
 
 
@@ -86,7 +96,9 @@ def cards(text: str, out: Collector) -> Iterator[Record] | None:
     for separator in map(re.compile, _CARDS):
         sides = [parts for line in sample if len(parts := separator.split(line, maxsplit=1)) == 2 and all(parts)]
         fronts = [front for front, _ in sides if "?" in front or len(front.split()) <= 8]
-        enough = max(2 + (separator.pattern[-1] == " "), 0.75 * len(sample) if len(sample) < 10 else 0.9 * len(sample))
+        enough = max(
+            2 + (separator.pattern in _CARDS[-4:]), 0.75 * len(sample) if len(sample) < 10 else 0.9 * len(sample)
+        )
         if len(fronts) >= enough and len({*fronts}) > 0.7 * len(fronts):
             lines = [(at, re.sub(r"^\s*(?:[-*•]|\d+[.)]) ", "", line)) for at, line in enumerate(text.split("\n"), 1)]
             return table([Row(at, separator.split(line, maxsplit=1)) for at, line in lines if line.strip()], out)
@@ -115,7 +127,7 @@ def _is_table(text: str, delimiter: str) -> bool:
 def _has_tabs_throughout(text: str) -> bool:
     """Tabs that indent do not count, and a title or a few faulty lines do not spoil it."""
     lines = [stripped for line in text[: 50 * _HEAD].split("\n") if (stripped := line.strip())]
-    tabbed = sum("\t" in line for line in lines)
+    tabbed = sum("\t" in line and not _LABEL_AND_TAB.fullmatch(line) for line in lines)
     return tabbed > len(lines) / 2 and len(lines) - tabbed <= max(2, len(lines) / 10)
 
 

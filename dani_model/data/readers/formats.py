@@ -22,6 +22,7 @@ _JSON_START = re.compile(r'\s*+(?=[{\[])(?:\[\s*+)*+(?:\{\s*+"[^"\n]*"\s*:|(?<=[
 _CHATTERBOT = re.compile(r"^conversations:\s*\n\s*- +- ", re.MULTILINE)
 _BY_SUFFIX = {".json": "json", ".jsonl": "json", ".ndjson": "json", ".yml": "yaml", ".yaml": "yaml"}
 _BY_SUFFIX |= {".gift": "pairs", ".qna": "pairs", ".srt": "prose", ".vtt": "prose"}
+_LOG_LEVELS = {f"{level}: " for level in ("DEBUG", "INFO", "WARN", "WARNING", "ERROR")}
 _OFFICE = ("xlsx", "xls", "ods", "docx")
 
 
@@ -72,7 +73,11 @@ def _parse(path: Path, out: Collector) -> Iterable[Record]:
         return delimited.delimited(text, out, "\t" if out.format == "tsv" else None)
     if out.format in ("", "pairs"):
         pairs = written.gift(text, out) if suffix == ".gift" or written.is_gift(text) else None
-        pairs = pairs or written.written(text, out, suffix, out.format == "pairs") or delimited.cards(text, out)
+        pairs = (
+            pairs
+            or written.written(text, out, suffix, out.format == "pairs" or "\n# ? " in f"\n{head}")
+            or delimited.cards(text, out)
+        )
         if pairs or out.format:
             out.format = "pairs"
             return pairs or ()
@@ -86,9 +91,9 @@ def _parse(path: Path, out: Collector) -> Iterable[Record]:
 
 
 def _is_whatsapp(head: str) -> bool:
-    """A log has such stamps too, but nobody speaks after them."""
+    """A log has such stamps too, but no person speaks after them."""
     stamps = list(exports.STAMP.finditer(head))
     names = [
         found[0] for stamp in stamps if (found := re.match(r"[^:\n]{1,40}: ", head[stamp.end() : stamp.end() + 50]))
     ]
-    return bool(stamps) and head.count("\n", 0, stamps[0].start()) < 3 and len({*names}) > 1
+    return bool(stamps) and head.count("\n", 0, stamps[0].start()) < 3 and bool({*names} - _LOG_LEVELS)

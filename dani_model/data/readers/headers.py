@@ -46,7 +46,7 @@ _NEUTRAL = _any_of(  # Headers that do not say which side they are.
 _AROUND = "la|es|is|id|de|n|num|numero|indice|index|idx|letra|letter|key|opcion|option|choice|alternativa|resp"
 _AROUND = f"(?:{_AROUND}|respuesta|answer|text|texto|s)(?:e?s)?"
 RIGHT = re.compile(  # The name of a quiz's key, or of the flag on its right option.
-    rf"({_AROUND} ?)*(correct[aoe]?s?|right|verdader[ao]|valida|buena|true)( ?{_AROUND})*( choose.*)?"
+    rf"({_AROUND} ?)*(correct[aoe]?s?|right|verdader[ao]|valida|buena)( ?{_AROUND})*( choose.*)?"
     r"|(answer|respuesta) (index|idx|indice|key)|(indice|index)( de)? (respuesta|answer)"
 )
 _OPTIONS = _any_of(r"(lista\s)?opcion option choice alternativa alternative posible(s\srespuesta)? respuestas\sposible")
@@ -57,6 +57,7 @@ EXTRAS = {
     "history": _any_of("history historial"),
     "tools": _any_of("tool function herramienta"),
 }
+_SOLUTION = _any_of("solucion solution sol ok acierto")
 _INSTRUCTION = _any_of("instruction instruccion")
 _INPUT = _any_of("input entrada context contexto")
 _SENTENCE = re.compile(r"[?!¿¡]|\w{5}\.\s*$")
@@ -126,13 +127,20 @@ def choose(names: Sequence[str], given: ReadOptions, spare: Sequence[int] = ()) 
         return Columns(names, (), answer)
     keys, lists, each = named(RIGHT, names), named(_OPTIONS, names)[:1], named(OPTION, names)
     each = each if len(each) > 1 and not {question, answer} & {*each} else []
-    if not lists and answers.count(SURE) > 1:  # As in {"answers": […], "answer": 2}.
+    if not lists and (answers.count(SURE) > 1 or named(_SOLUTION, names)):  # As in {"answers": […], "answer": 2}.
         lists = [at for at, name in enumerate(names) if plain(name) in ("answers", "respuestas")][:1]
     reply = _best(answers, question, *keys, *each, *lists)
     if question is None:
         question = _best(questions, answer, *keys)
     if answer is None:  # Options alone will do, since the right one may be marked among them.
-        answer = next((at for at in (*keys, reply, *lists) if at not in (None, question)), None)
+        answer = next(
+            (
+                at
+                for at in (*keys, reply, *named(_SOLUTION, names if lists or each else ()), *lists)
+                if at not in (None, question)
+            ),
+            None,
+        )
     left = [index for index in spare if index not in (question, answer)]
     if len(left) == (question, answer).count(None):
         question = left.pop(0) if question is None else question

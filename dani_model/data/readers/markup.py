@@ -3,6 +3,8 @@
 import html
 import re
 
+from dani_model.data.readers.limits import MAX_CHARACTERS
+
 _BLOCKS = "p|div|br|hr|li|ul|ol|h[1-6]|table|tbody|thead|tr|td|th|blockquote|pre|details|summary|img"
 _INLINE = "b|i|u|s|strong|em|span|a|font|mark|small|big|sub|sup|code|center"
 _ATTRIBUTES = r"""(?:\s+[\w:-]+\s*=\s*(?:"[^"<]*"|'[^'<]*'|[^\s<>"']+))*+"""
@@ -17,6 +19,8 @@ _ABOUT_HTML = re.compile(
 
 
 def unformatted(question: str, answer: str) -> tuple[str, str]:
+    if len(question) + len(answer) > 2 * MAX_CHARACTERS:  # It will be skipped, and may be shared by many questions.
+        return question, answer
     if "<" not in (both := f"{question} {answer}") and "&" not in both:
         return question, answer
     about = _ABOUT_HTML.search(re.sub(r"\S*[/.]html\b|<\w+ [^<>]*>", "", both))

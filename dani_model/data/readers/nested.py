@@ -112,16 +112,29 @@ def _unwrap(document: Any, out: Collector, depth: int = 0) -> list[Any] | None:
         out.notes.append(Remark.LISTS_JOINED(names=listed(parts)))
     items = []
     for key, part in parts.items():
-        if _is_table(part) and _DIALOGUES.fullmatch(key):  # ChatterBot's: the speakers take turns.
-            part = [[turn(*each) for each in zip(cycle(("user", "assistant")), said)] for said in part]
+        if _is_dialogues(key, part):
+            part = [list(map(turn, cycle(("user", "assistant")), map(_as_typed, said))) for said in part]
         is_item = len(parts) > 1 and (is_chat(part) or _columns(part, out.options))
         items += [part] if is_item else _unwrap(part, out, depth + 1) or [part]
     return items
 
 
+def _is_dialogues(key: str, value: Any) -> bool:
+    """ChatterBot's: lists of texts, in which the speakers take turns."""
+    named = isinstance(value, list) and _DIALOGUES.fullmatch(key)
+    return bool(named and value) and all(isinstance(each, list) and not is_chat(each) for each in value)
+
+
+def _as_typed(said: Any) -> Any:
+    """YAML takes a sentence with a colon for a mapping."""
+    return " ".join(f"{key}: {text_of(each)}" for key, each in said.items()) if isinstance(said, dict) else said
+
+
 def _is_rasa(document: dict[str, Any]) -> bool:
     match document:
         case {"nlu": list()} | {"rasa_nlu_data": _} | {"stories": [{"steps": _}, *_]} | {"rules": [{"steps": _}, *_]}:
+            return True
+        case {"version": _, "intents": [str(), *_]}:
             return True
         case {"responses": dict(responses)}:
             return any(name.startswith("utter_") for name in responses)
@@ -131,7 +144,11 @@ def _is_rasa(document: dict[str, Any]) -> bool:
 def _holding(document: dict[str, Any], out: Collector) -> dict[str, Any]:
     """The parts with records in them."""
     quiet = Collector(out.options, False)
-    return {key: value for key, value in document.items() if _is_table(value) or any(_records_in(0, value, quiet))}
+    return {
+        key: value
+        for key, value in document.items()
+        if _is_table(value) or _is_dialogues(key, value) or any(_records_in(0, value, quiet))
+    }
 
 
 def _by_row(column: Any) -> dict[str, Any]:

@@ -17,7 +17,9 @@ from dani_model.data.readers.table import Row, find_header
 from dani_model.data.remarks import Remark
 from dani_model.messages import DaniError, Note
 
-_DAMAGED = Note("It is damaged, has a password, or is an old Word file. Save it again as XLSX, DOCX or CSV.")
+_DAMAGED = Note(
+    "It is damaged, has a password, or is of another kind, such as DOC. Save it again as XLSX, DOCX or CSV."
+)
 _TABLE, _TEXT = (f"{{urn:oasis:names:tc:opendocument:xmlns:{name}:1.0}}" for name in ("table", "text"))
 
 
@@ -193,6 +195,7 @@ def _ods(package: _Package) -> Tabs:
             for cell in line:
                 columns = range(left, left := left + int(cell.get(f"{_TABLE}number-columns-repeated", 1)))
                 text = " ".join("".join(paragraph.itertext()) for paragraph in cell.findall(f"{_TEXT}p")).strip()
+                text = text or next((value for key, value in cell.items() if key.endswith("}value")), "")
                 for row, column in ((row, column) for row in (rows if text and columns else ()) for column in columns):
                     sheet.put(row, column, text)
                     sheet.hidden |= {row} if line.get(f"{_TABLE}visibility", "visible") != "visible" else set()
@@ -224,6 +227,10 @@ def _word(package: _Package, out: Collector) -> list[Row] | str:
 
     lines = [line for table in body.findall(f"{word}tbl") for line in table.findall(f"{word}tr")]
     rows = [Row(place, [text(cell) for cell in line.findall(f"{word}tc")]) for place, line in enumerate(lines, 1)]
+    for above, row, line in zip(rows, rows[1:], lines[1:], strict=False):
+        for at, cell in enumerate(line.findall(f"{word}tc")):
+            if cell.find(f"{word}tcPr/{word}vMerge") is not None and not row.cells[at]:
+                row.cells[at] = above.cell(at)
     tabled = sum(len(cell) for row in rows if row.filled > 1 for cell in row.cells)
     if out.options.format in (None, "csv", "tsv", "xlsx") and 3 * tabled > len(text(body)):
         out.format, out.unit = "docx", "row"

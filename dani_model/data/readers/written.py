@@ -26,7 +26,7 @@ _ANSWERS = re.compile(
     ),
     re.IGNORECASE,
 )
-_INLINE_ANSWER = re.compile(r"(?<=\S)\s+(?=[*_]{0,2}(?:Respuesta|Answer|R|A):)")
+_INLINE_ANSWER = re.compile(r"(?<=\S)(?:\s?[|;]\s?|\s++)(?=[*_]{0,2}(?:(?i:respuesta|answer)|R|A):)")
 _HEADING = re.compile(r"(#{1,6})\s+(.*)")
 _QUESTION = re.compile(r"(?![-—–«\"“]).{1,300}\?[*_\"»”\s#]{0,4}(?:</\w+>)*(?:\{#.*\}|\([^()]*\))?")
 _OPENERS = {  # In the order in which they are tried.
@@ -36,6 +36,8 @@ _OPENERS = {  # In the order in which they are tried.
     "number": re.compile(rf"{_NUMBER}(?!\d)\s*"),
     "bare": re.compile(rf"(?:[-*•]\s+(?=¿))?(?={_QUESTION.pattern}$)"),
 }
+_WONDERING = re.compile(r"\?|^\W*(?:qué|cómo|cuál|cuánt|cuándo|dónde|quién|por qué|what|how|why|when|where|who)", re.I)
+_FAQ = re.compile(r"faq|preguntas|dudas|questions|cuestionario", re.IGNORECASE)
 _NO_CONTENT = re.compile(r"[-=*_]{3,}|```\w*|>\s.*!#.*|</?details>|<!--.*-->")
 _AFTER_ANSWER = re.compile(
     r"\*{2,3}(Filters|Prompts)|(explicación|explanation|categoría|category|dificultad|tema)\s?:", re.I
@@ -59,7 +61,7 @@ def written(text: str, out: Collector, suffix: str, promised: bool) -> Iterator[
     sample = [line.strip() for line in text[:100_000].split("\n")]
     for style in _OPENERS:
         entries, outside = _entries(sample, style)
-        if _is_convincing(entries, len(outside), style, promised):
+        if _is_convincing(entries, [sample[place - 1] for place in outside], style, promised):
             entries, outside = _entries([line.strip() for line in text.split("\n")], style)
             for place in outside:
                 out.skip(place, Remark.OUTSIDE)
@@ -74,7 +76,8 @@ def _entries(lines: list[str], style: str) -> tuple[list[_Entry], list[int]]:
     outside, current, level, fenced, step = [], None, 0, False, 0
     if style == "heading":
         levels = [len(found[1]) for line in lines if (found := _HEADING.match(line)) and "?" in line]
-        level = max(set(levels), key=levels.count, default=0)
+        levels = levels or [len(found[1]) for line in lines if (found := _HEADING.match(line))]
+        level = max(sorted(set(levels), reverse=True), key=levels.count, default=0)
     for place, line in enumerate(lines, 1):
         fenced ^= line.count("```") == 1
         if not line or (_NO_CONTENT.fullmatch(line) and not line.startswith("```")):
@@ -101,21 +104,25 @@ def _entries(lines: list[str], style: str) -> tuple[list[_Entry], list[int]]:
     return entries, outside
 
 
-def _is_convincing(entries: list[_Entry], outside: int, style: str, promised: bool) -> bool:
-    labelled = sum(any(map(_ANSWERS.match, each.body)) for each in entries)
-    asking = sum(bool(each.body) and ("?" in each.question or any(map(_ANSWERS.match, each.body))) for each in entries)
-    asking += sum(bool(each.body) and each.body[-1].startswith("```") and "?" not in each.question for each in entries)
+def _is_convincing(entries: list[_Entry], outside: list[str], style: str, promised: bool) -> bool:
+    answered = [each for each in entries if each.body]
+    labelled = sum(any(map(_ANSWERS.match, each.body)) for each in answered)
     lines = sum(len(each.body) + 1 for each in entries)
-    if not asking or 2 * asking < len(entries) or promised:
-        return promised and any(each.body for each in entries)
-    if 2 * labelled > len(entries) or style == "label":
-        return outside <= 3 * lines and lines < 40 * len(entries)
-    if style == "bare" and 2 * sum(each.body[-1].endswith("?") for each in entries if each.body) > len(entries):
-        return False  # A list of questions.
-    longest = 4 if style == "bare" else 40  # A story has questions too, but further apart.
-    return (
-        asking > 1 and outside <= (2 + lines / 10 if style == "bare" else 2 * lines) and lines <= longest * len(entries)
-    )
+    if promised or not answered:
+        return bool(answered)
+    if 2 * labelled > len(entries):
+        return len(outside) <= 3 * lines and lines < 40 * len(entries)
+    announced = style != "label" and any(len(line) < 60 and _FAQ.search(line) for line in outside[:2])
+    announced |= style == "number" and len(entries) > 2 and all(len(each.body) == 1 for each in entries)
+    asking = [each for each in answered if announced or _WONDERING.search(each.question)]
+    if len(asking) < 2 or 2 * len(asking) < len(entries):
+        return False
+    if style != "bare":
+        return len(outside) <= 2 * lines and lines <= 40 * len(entries)
+    # A story has questions too, but further apart and after other sentences. A list of questions has no answers.
+    story = not announced and any(line.endswith(".") for line in outside)
+    close = len(asking) > 2 and lines <= 3 * len(entries) if story else lines <= 8 * len(entries)
+    return close and len(outside) <= 2 + lines / 10 and 2 * sum(e.body[-1][-1] == "?" for e in answered) <= len(entries)
 
 
 def _record(entry: _Entry, markdown: bool) -> Record:
@@ -137,6 +144,8 @@ def _record(entry: _Entry, markdown: bool) -> Record:
     if (reply and keyed) or (len(options) > 1 and any(map(MARK.search, options))) or (len(lettered) == len(body) > 2):
         question = " ".join([questions[0], *before[: lettered[0] if lettered else 0]])
         return Record(entry.place, [_plain(question, markdown), "".join(reply[:1]).strip(".* "), options], QUIZ)
+    if not reply and len(lettered) < 2 and body:  # "A." is a label unless a "B." follows, and one dash is no list.
+        body = [re.sub(r"^A\d*[.)] |^[-•] " if len(body) == 1 else r"^A\d*[.)] ", "", body[0]), *body[1:]]
     if reply:  # What stands before the label is more of the question, or an earlier answer.
         first = next(at for at, line in enumerate(body) if _ANSWERS.match(line))
         questions[0] = " ".join([questions[0], *body[:first]])

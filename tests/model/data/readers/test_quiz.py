@@ -18,6 +18,8 @@ def quiz(fields):
         lambda at: {"answers": OPTIONS, "answer": at},
         lambda at: {"choices": OPTIONS, "answer": OPTIONS[at]},
         lambda at: {"opciones": OPTIONS, "correctas": [at]},
+        lambda at: {"respuestas": OPTIONS, "solucion": at},
+        lambda at: {"o": OPTIONS, "a": at, "tags": ["x", "y"]},
         lambda at: {"opciones": dict(zip("ABC", OPTIONS, strict=True)), "respuesta_correcta": "abc"[at]},
         lambda at: {"opciones": [f"{a}) {b}" for a, b in zip("ABC", OPTIONS, strict=True)], "solucion": "ABC"[at]},
         lambda at: {"opciones": [{"id": 7 + i, "texto": o} for i, o in enumerate(OPTIONS)], "correcta": 7 + at},
@@ -71,6 +73,11 @@ def test_the_whole_file_says_whether_a_number_is_a_text_or_a_position(files):
     legs = {"pregunta": "¿Patas?", "opciones": [2, 4, 6], "respuesta": 2}
     assert files.pairs("a.json", [legs, *quiz(lambda at: {"opciones": OPTIONS, "respuesta": at})])[0][1] == "6"
     assert files.pairs("a.json", [legs, *quiz(lambda at: {"opciones": OPTIONS, "respuesta": OPTIONS[at]})])[0][1] == "2"
+
+
+def test_an_answer_beside_only_the_wrong_options_is_its_own_text(files):
+    text = "pregunta,respuesta,opcion1,opcion2\n1+1,2,3,4\n¿Quién?,yo,tú,él\n"
+    assert files.pairs("a.csv", text) == [("1+1", "2"), ("¿Quién?", "yo")]
 
 
 def test_a_key_that_points_nowhere_is_reported(files):

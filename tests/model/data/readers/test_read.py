@@ -30,7 +30,7 @@ def test_encodings_and_gzip_make_no_difference(files, encoding):
         (b"a,b\nc,\0d\n", "Line 2 holds a NUL"),
         (bytes(range(128, 256)), "not text"),
         (b"%PDF-1.7\na,b", "not text"),
-        (b"\xd0\xcf\x11\xe0\xa1", "old Word file"),
+        (b"\xd0\xcf\x11\xe0\xa1", "such as DOC"),
         (gzip.compress(TEXT.encode(), mtime=0)[:-9], "gzip file is damaged"),
     ],
 )

@@ -166,9 +166,9 @@ def test_yaml_is_read_as_json_is_and_every_scalar_as_text(files):
 
 
 def test_chatterbots_speakers_take_turns(files):
-    text = "categories:\n- a\nconversations:\n- - uno\n  - dos\n  - tres\n  - cuatro\n- - ya\n  - sí\n"
+    text = "categories:\n- a\nconversations:\n- - uno\n  - dos\n  - tres\n  - cuatro\n- - ya\n  - No: sí\n"
     assert [len(each.history) for each in files.read("a.yml", text).exchanges] == [0, 2, 0]
-    assert files.pairs("a.txt", text) == [*PAIRS, ("ya", "sí")]
+    assert files.pairs("a.txt", text) == [*PAIRS, ("ya", "No: sí")]
 
 
 @pytest.mark.parametrize("text", ["nlu:\n- intent: a\n  examples: hola", "responses:\n  utter_a:\n  - text: Hola"])

@@ -31,6 +31,11 @@ PAIRS = [("¿Quién ladra?", "El perro, claro."), ("¿Quién muge?", "La vaca.")
         "### {q}\n- [ ] Nadie.\n- [x] {a}\n",
         "// granja\n::P{n}:: [html]<p>{q}</p> {{\n~Nadie. #No.\n={a} #Bien.\n}}\n",
         "{q} {{~%0%Nadie. ~%100%{a}}}\n",
+        "Q. {q}\nA. {a}\n",
+        "Pregunta:\t{q}\nRespuesta:\t{a}",
+        "pregunta: {q} | respuesta: {a}",
+        "- {q}\n- {a}",
+        "{q} {a}",
         "{q} - {a}",
         "{q}::{a}",
         "{q} | {a}",
@@ -51,6 +56,13 @@ def test_an_answer_keeps_its_steps_and_loses_its_markdown(files):
     assert "Skipped 2 (lines 8, 9)" in files.notes("a.md", text)
     numbered = "1. ¿Cómo?\n1. Abre.\n2. Cierra.\n2. ¿Ya?\nSí."
     assert files.pairs("a.txt", numbered) == [("¿Cómo?", "1. Abre. 2. Cierra."), ("¿Ya?", "Sí.")]
+
+
+@pytest.mark.parametrize("entry", ["{0}. {1}\n{2}", "## {1}\n{2}", "{1}:{2}", "{1},{2}"])
+def test_a_question_needs_no_question_mark(files, entry):
+    pairs = [("horario", "nueve"), ("precio", "seis"), ("lugar", "aquí")]
+    text = "\n".join(entry.format(number, *pair) for number, pair in enumerate(pairs, 1))
+    assert files.pairs("a.md", f"# Preguntas\n{text}") == pairs
 
 
 def test_a_qna_file_has_phrasings(files):
@@ -78,6 +90,7 @@ def test_anki_notes_lose_their_header_and_bookkeeping(files):
         "# Ríos\n\n## El Ebro\n\nEs largo. Va al mar.\n\n## El Tajo\n\nEs más largo. Cruza Toledo.",
         "—¿Vienes?\n—No.\n—¿Por qué?\n—Llueve.\nY se fue.",
         "¿Quién ladra?\n¿Quién muge?\n¿Quién bala?\n¿Quién pía?",
+        "Era tarde.\n\n¿Llovería?\n\nNadie lo sabía.\n\n¿Y si volvía?\n\nNo. Era tarde ya.",
         "1. Abre la puerta.\n2. Entra.\n3. Cierra.",
         "2024-02-03 10:00:00 - Arranca\n2024-02-03 10:00:05 - Para",
     ],
