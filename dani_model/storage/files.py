@@ -4,7 +4,7 @@ import os
 import re
 import shlex
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
@@ -34,11 +34,6 @@ def typed_paths(text: str) -> list[Path]:
     """Several files, unless the spaces are part of one name."""
     whole, several = typed_path(text), [_expanded(word) for word in _words(text)]
     return several if not os.path.lexists(whole) and any(map(os.path.lexists, several)) else [whole]
-
-
-def as_typed(paths: Sequence[Path]) -> str:
-    """What `typed_paths` reads back."""
-    return str(paths[0]) if len(paths) == 1 else " ".join(f'"{path}"' for path in paths)
 
 
 def _words(text: str) -> list[str]:

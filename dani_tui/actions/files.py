@@ -18,6 +18,7 @@ from dani_model.storage.store import Store
 from dani_model.training.run import Run
 from dani_tui.actions.registry import action
 from dani_tui.dialogs.files import file_picker
+from dani_tui.dialogs.form import Field
 from dani_tui.dialogs.picker import Item, choice_among
 from dani_tui.dialogs.reading import ReadingForm
 from dani_tui.dialogs.saving import ask_where
