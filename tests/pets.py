@@ -1,5 +1,7 @@
 """A corpus that either network learns in a fraction of a second."""
 
+from random import Random
+
 from dani_model.data.examples import Exchange
 
 SOUNDS = {"gato": "miau", "perro": "guau", "pato": "cuac", "cerdo": "oinc"}
@@ -29,3 +31,23 @@ QUICK = {
         "distractors": 0,
     },
 }
+
+ALIKE = (
+    Exchange("papa", "Patata."),
+    Exchange("papá", "Padre."),
+    Exchange("¿Qué es CO?", "Un gas."),
+    Exchange("¿Qué es Co?", "Un metal."),
+    Exchange(":)", "Bien."),
+    Exchange(":(", "Vaya."),
+)
+_PHRASE = "se puede usar en todas las salas del centro durante"
+REPEATING = (
+    Exchange("¿Qué pases hay?", f"El corto {_PHRASE} un día. El largo {_PHRASE} todo el año."),
+    Exchange("¿Cuándo abre?", "A las nueve."),
+)
+
+
+def directory(rows, rooms):
+    """One question for each person, whose room nothing else gives away."""
+    random = Random(1)
+    return tuple(Exchange(f"¿Dónde está persona{n}?", f"En el aula {random.randrange(rooms)}.") for n in range(rows))

@@ -5,8 +5,10 @@ import math
 from dani_model.inference.sampling import MOST_TOKENS
 from dani_model.messages import Note
 from dani_model.registry import PRESETS
+from dani_model.settings import Settings
 from dani_model.training.recall import Recall
 from dani_model.training.run import Run
+from dani_model.training.trainer import safe_rate
 
 STUCK = 0.9  # of the first loss
 FIRST_STEPS = 100
@@ -68,17 +70,24 @@ def remedy(run: Run, recall: Recall) -> Note:
                 "The classic network cannot follow word order, or an answer that repeats itself. Use the transformer.",
                 remedy="model",
             )
-    return rate_advice(run) or more_training(run)
+    return rate_advice(run) or _higher_rate(run.snapshot.settings) or more_training(run)
 
 
 def rate_advice(run: Run) -> Note | None:
-    """For a loss that has hardly moved in a fair number of steps."""
-    losses, rate = run.history.train, run.snapshot.settings.rate
+    """For a loss that has hardly moved in a fair number of steps, if the rate is to blame."""
+    losses, settings = run.history.train, run.snapshot.settings
     if len(losses) < FIRST_STEPS or (run.history.batch_loss or 0) <= STUCK * losses[0]:
         return None
-    if losses[:FIRST_STEPS].max() > losses[0] / STUCK:
-        return Note("It jumps about. Try a lower rate, such as {rate:.3g}.", rate=rate / 10)
-    return Note("Try a higher rate, such as {rate:.3g}.", rate=rate * 10)
+    if losses[:FIRST_STEPS].max() > losses[0] / STUCK and settings.rate >= safe_rate(settings):
+        return Note(
+            "It jumps about. Try a lower rate, such as {rate:.3g}.", rate=min(settings.rate / 10, safe_rate(settings))
+        )
+    return _higher_rate(settings)
+
+
+def _higher_rate(settings: Settings) -> Note | None:
+    rate = safe_rate(settings)
+    return Note("Try a higher rate, such as {rate:.3g}.", rate=rate) if settings.rate <= rate / 10 else None
 
 
 def more_training(run: Run) -> Note:
@@ -94,5 +103,5 @@ def more_training(run: Run) -> Note:
     generalising = settings.preset in ("phrasings", "few-phrasings", "faq") and not snapshot.corpus.bundled
     if generalising and run.choices.keys() <= {"model", "seed", "tokens", "preset"}:
         return Note("To learn every row by heart, choose the preset directory.", remedy="preset")
-    epochs = math.ceil(snapshot.epoch * max(3, FAIR_STEPS / snapshot.step))
+    epochs = round(snapshot.epoch * max(3, FAIR_STEPS / snapshot.step))
     return Note("Train for more epochs, such as {epochs}.", epochs=epochs, remedy="epochs")

@@ -1,8 +1,10 @@
 """The whole account of one token, as `dani explain` and the Python API give it."""
 
 from dataclasses import asdict, dataclass
+from functools import cached_property
 from typing import Any
 
+from dani_model.explain.heads import DecisiveHead, decisive_head
 from dani_model.explain.prediction import Prediction, predict
 from dani_model.explain.provenance import Provenance, provenance
 from dani_model.explain.removal import WordEffect, word_effects
@@ -22,6 +24,10 @@ class Explanation:
     words: list[WordEffect]
     sources: list[Influence]
     provenance: Provenance | None  # like the sources, it needs the training data
+
+    @cached_property
+    def head(self) -> DecisiveHead | None:
+        return decisive_head(self.prediction)
 
     @property
     def support(self) -> Support | None:
@@ -47,7 +53,7 @@ class Explanation:
         )
 
     def as_json(self) -> dict[str, Any]:
-        prediction, trace = self.prediction, self.prediction.trace
+        prediction, trace, head = self.prediction, self.prediction.trace, self.head
         units = zip(prediction.model.network.units, trace.activations, prediction.contributions, strict=True)
         return {
             "question": prediction.reply.question,
@@ -77,6 +83,7 @@ class Explanation:
             ],
             "pieces": [{"text": text, "contribution": value} for text, value in prediction.piece_contributions()],
             "attention": None if trace.attention is None else trace.attention.tolist(),
+            "head": head and {"name": prediction.model.network.units[head.unit], "silenced": head.silenced},
             "candidates": [
                 {"text": each.text, "logit": each.logit, "probability": each.probability}
                 for each in prediction.candidates(8)

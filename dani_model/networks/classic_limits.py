@@ -11,16 +11,18 @@ Obstacle = Literal["repeats", "order"]
 
 
 def obstacles(exchanges: Sequence[Tokenized], window: int) -> dict[int, Obstacle]:
-    """The rows that it is bound to get wrong. Of questions that it takes for the same, it can answer the first."""
+    """The rows that it cannot learn, or can only at the cost of another."""
+    bags: dict[Hashable, list[int]] = defaultdict(list)
+    for row, each in enumerate(exchanges):
+        bags[_bag(each.question)].append(row)
     found: dict[int, Obstacle] = {}
-    answers: dict[Hashable, dict[tuple[str, ...], list[list[str]]]] = defaultdict(dict)  # by bag, then by question
-    for row, (question, reply) in enumerate(exchanges):
-        alike = answers[_bag(question)]
-        alike.setdefault(tuple(question), []).append(reply)
-        if _forks(reply, window):
-            found[row] = "repeats"
-        elif reply not in next(iter(alike.values())):
-            found[row] = "order"
+    for rows in (rows for rows in bags.values() if len(rows) > 1):
+        answers = defaultdict(set)
+        for question, reply in (exchanges[row] for row in rows):
+            answers[tuple(question)].add(tuple(reply))
+        if not set.intersection(*answers.values()):
+            found.update(dict.fromkeys(rows, "order"))
+    found.update((row, "repeats") for row, each in enumerate(exchanges) if _forks(each.target, window))
     return found
 
 

@@ -10,6 +10,7 @@ import numpy as np
 
 from dani_model.data.examples import Exchange
 from dani_model.messages import DaniError
+from dani_model.settings import Settings
 from dani_model.training.batches import epoch_sequences, steps_per_epoch
 from dani_model.training.drill import MOST_ATTEMPTS, drill_schedule, unlearnt
 from dani_model.training.history import Recorder
@@ -161,11 +162,16 @@ class Trainer:
             self._recall = measure_recall(snapshot, own_validation=bool(source.data) and not source.validation)
 
 
+def safe_rate(settings: Settings) -> float:
+    """One that neither crawls nor overshoots, on most data."""
+    return 1.0 if settings.optimizer == "sgd" else 0.005
+
+
 def divergence(snapshot: Snapshot) -> DaniError:
     return DaniError(
         "Training diverged, so it stopped and kept the weights of step {step}. Try a lower rate, such as {rate:.3g}.",
         step=snapshot.step,
-        rate=min(snapshot.settings.rate / 10, 1.0 if snapshot.settings.optimizer == "sgd" else 0.005),
+        rate=min(snapshot.settings.rate / 10, safe_rate(snapshot.settings)),
     )
 
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from dani_model.explain.gradient_step import column_named
+from dani_model.explain.heads import decisive_head
 from dani_model.explain.prediction import Prediction, predict
 from dani_model.explain.sources import sources
 from dani_model.inference.generation import generate
@@ -97,13 +98,14 @@ def silenced_probability(run: Run, question: str, token: int, unit: str = "") ->
 
 
 def _attention(run: Run, question: str, token: int) -> list[tuple[float, str]]:
-    """Each word's share of the first head's attention."""
+    """Each word's share of the attention of the head that mattered most."""
     prediction = prediction_of(run, question, token)
-    trace = prediction.trace
-    if trace.attention is None:
+    trace, head = prediction.trace, decisive_head(prediction)
+    if trace.attention is None or head is None:
         raise DaniError("Only the transformer has attention. Set the lesson's model to it.")
     words = [prediction.feature_text(each) or CONTROL_TOKENS[START] for each in trace.features]
-    return list(zip(trace.attention[0, 0].tolist(), words, strict=True))
+    pattern = trace.attention.reshape(-1, len(words))[prediction.model.network.heads.index(head.unit)]
+    return list(zip(pattern.tolist(), words, strict=True))
 
 
 @measure("tokens")

@@ -4,6 +4,7 @@ import numpy as np
 from rich.text import Text
 
 from dani_model.arrays import Floats
+from dani_model.explain.heads import DecisiveHead, decisive_head, heads_by_contribution
 from dani_model.explain.prediction import Prediction
 from dani_model.messages import Note
 from dani_tui.drawing.contents import Drawing
@@ -11,10 +12,13 @@ from dani_tui.drawing.ink import ink
 from dani_tui.drawing.layout import Lines, beside, cell, joined, line, pick, row, wrap
 from dani_tui.drawing.marks import probability_bar, signed
 from dani_tui.screens.lab.inspector.tab import UnitListTab
+from dani_tui.session.background import Background
 from dani_tui.session.needs import ATTENTION
 from dani_tui.session.selection import Inspection
+from dani_tui.session.session import Session
 from dani_tui.strings import number, percent, t
 from dani_tui.strings.names import quoted, shorten, token_name
+from dani_tui.views.waiting import waiting
 
 LAYERS = 34
 
@@ -29,16 +33,51 @@ class AttentionTab(UnitListTab):
         "the score. Beside them is the prediction as it would stand if the network stopped after each layer."
     )
 
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._decisive: Background[DecisiveHead | None] = Background(session.post)
+
     def order(self, seen: Inspection) -> list[int]:
         return list(seen.source.network.heads)
 
-    def state(self, seen: Inspection) -> int:
-        return self.unit(seen)
+    def first_choice(self, seen: Inspection) -> int:
+        found = self._decisive.value if self._decisive.result.key is seen else None
+        return found.unit if found else heads_by_contribution(seen.unsilenced)[0]
+
+    def update(self, seen: Inspection) -> None:
+        self._decisive.want(seen, lambda progress: decisive_head(seen.unsilenced, progress))
+
+    def state(self, seen: Inspection) -> object:
+        return self.unit(seen), self._decisive.result
 
     def draw(self, seen: Inspection, width: int, height: int) -> Drawing:
-        head = self.order(seen).index(self.unit(seen))
+        head, found = self.order(seen).index(self.unit(seen)), self._decisive.value
+        opening = head_headline(seen.prediction, found, width) if found else waiting(self._decisive.result, width)
         lines, current = attention_view(seen.prediction, head, width)
-        return Drawing(lines, follow=range(current if head else 0, current + 1))
+        current += len(opening)
+        return Drawing(opening + lines, follow=range(current if self._chosen is not None and head else 0, current + 1))
+
+
+def head_headline(prediction: Prediction, found: DecisiveHead, width: int) -> Lines:
+    network = prediction.model.network
+    facts = {
+        "head": network.units[found.unit],
+        "token": quoted(prediction.text),
+        "before": percent(found.probability),
+        "after": percent(found.silenced),
+        "count": found.tried,
+    }
+    if found.tried < len(network.heads):
+        sentence = t(
+            "Of the {count} heads that add most, {head} mattered most: silenced, {token} goes from {before} to "
+            "{after}.",
+            **facts,
+        )
+    elif found.silenced > 0.99 * found.probability:
+        sentence = t("No one head decides {token}: even without {head}, it has {after}.", **facts)
+    else:
+        sentence = t("Head {head} mattered most: silenced, {token} goes from {before} to {after}.", **facts)
+    return wrap(sentence, width)
 
 
 def attention_view(prediction: Prediction, current: int, width: int) -> tuple[Lines, int]:

@@ -3,7 +3,7 @@
 from dani_model.explain.explanation import Explanation
 from dani_tui.drawing.ink import ink
 from dani_tui.drawing.layout import Lines, line, note, wrap
-from dani_tui.screens.lab.inspector.attention import attention_view
+from dani_tui.screens.lab.inspector.attention import attention_view, head_headline
 from dani_tui.screens.lab.inspector.features import features_view
 from dani_tui.screens.lab.inspector.removal import removal_view
 from dani_tui.screens.lab.inspector.sources import pieces, ranking, sources_sentence
@@ -34,7 +34,10 @@ def explanation_view(explanation: Explanation, width: int) -> Lines:
         t("Features"): features_view(prediction, width, HEIGHT),
         t("Sums"): sums_view(prediction, None, width, HEIGHT),
         t("Words"): removal_view(prediction, explanation.words, width),
-        t("Attention"): attention_view(prediction, 0, width)[0] if prediction.model.network.heads else [],
+        t("Attention"): head_headline(prediction, head, width)
+        + attention_view(prediction, prediction.model.network.heads.index(head.unit), width)[0]
+        if (head := explanation.head)
+        else [],
         t("Sources"): wrap(sources_sentence(prediction, origin, ranked), width)
         + ranking(prediction, ranked, width)
         + pieces(origin, width)

@@ -57,9 +57,13 @@ class UnitListTab(Tab):
     def order(self, seen: Inspection) -> list[int]:
         raise NotImplementedError
 
+    def first_choice(self, seen: Inspection) -> int:
+        """Where the cursor stands until the user moves it."""
+        return self.order(seen)[0]
+
     def unit(self, seen: Inspection) -> int:
-        order = self.order(seen)
-        return self._chosen if self._chosen is not None and self._chosen in order else order[0]
+        chosen = self._chosen
+        return chosen if chosen is not None and chosen in self.order(seen) else self.first_choice(seen)
 
     def choose(self, item: int) -> None:
         self._chosen = item
