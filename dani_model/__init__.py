@@ -6,9 +6,9 @@ from dani_model.data.readers import ReadOptions, read
 from dani_model.messages import DaniError
 
 if TYPE_CHECKING:
-    from dani_model.api import Model, load, train
+    from dani_model.api import Model, Pretrained, load, load_pretrained, train
 
-__all__ = ["DaniError", "Model", "ReadOptions", "load", "read", "train"]
+__all__ = ["DaniError", "Model", "Pretrained", "ReadOptions", "load", "load_pretrained", "read", "train"]
 
 
 def __getattr__(name: str) -> Any:

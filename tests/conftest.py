@@ -53,3 +53,11 @@ def pets_file(tmp_path):
     path = tmp_path / "pets.jsonl"
     path.write_text("".join(json.dumps(exchange.as_json()) + "\n" for exchange in PETS), encoding="utf-8")
     return path
+
+
+@pytest.fixture
+def hub(tmp_path, monkeypatch):
+    from tests.hub import serving  # its client is slow to import
+
+    with serving(tmp_path, monkeypatch) as served:
+        yield served

@@ -2,14 +2,18 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
+from pathlib import Path
 from random import Random
 from typing import Any
 
 from dani_model.explain.explanation import Explanation, explain
+from dani_model.explain.patching import Patching, patch_question
 from dani_model.inference.chat import Answer, answer
 from dani_model.inference.model import LanguageModel, Piece
 from dani_model.inference.notebook import table
 from dani_model.inference.sampling import Sampling
+from dani_model.pretrained import require_libraries
+from dani_model.storage.files import full_path
 from dani_model.text import clean
 from dani_model.tokenizers.roles import Conversation, Role, Turn
 
@@ -69,6 +73,17 @@ class Chatbot(ABC):
     ) -> Explanation:
         """Token number `token`, from 1, of the network's reply."""
         return explain(self.language_model, question, token, _history(after, system), self._silenced(silence))
+
+    def patch(self, question: str, other: str, token: int | None = None) -> Patching:
+        """Where in a GPT a changed word turns token number `token`, from 1, of the reply into another."""
+        return patch_question(self.language_model, question, other, token)
+
+    def export_hugging_face(self, folder: Path | str, *, replace: bool = False) -> None:
+        """Writes a GPT trained here so that `transformers` loads it."""
+        require_libraries()
+        from dani_model.pretrained.export import export
+
+        export(self.language_model, full_path(folder), replace=replace)
 
     def _silenced(self, names: str | Iterable[str]) -> frozenset[int]:
         return frozenset(map(self.language_model.network.unit_named, [names] if isinstance(names, str) else names))

@@ -155,7 +155,7 @@ def predict(model: LanguageModel, reply: Reply, index: int) -> Prediction:
         )
     model = model.silencing(reply.silenced)
     context = context_of(model, reply, index)
-    trace = model.network.forward(context).trace(index)
+    trace = model.network.trace(context)
     column = int(model.vocabulary.columns[context.targets.ids[-1]])
     return Prediction(
         model, reply, index, context, trace, column if column >= 0 else int(trace.logits.argmax()), column < 0

@@ -10,7 +10,7 @@ from dani_model.data.corpus import Corpus
 from dani_model.data.examples import Exchange, exchanges_in, question_of
 from dani_model.data.familiarity import Familiarity, assess
 from dani_model.data.resources import DATA
-from dani_model.inference.generation import Reply, generate
+from dani_model.inference.generation import Reply, Watch, generate
 from dani_model.inference.model import LanguageModel
 from dani_model.inference.notebook import table
 from dani_model.inference.sampling import GREEDY, Sampling
@@ -84,12 +84,13 @@ def answer(
     history: Conversation = (),
     neural_only: bool = False,
     silenced: frozenset[int] = frozenset(),
+    watch: Watch | None = None,
 ) -> Answer:
     support = support_for(question, model.corpus, beside=neural_only)
     if support and not support.beside:
         unwritten = generate(model, question, history=history, given=(), more=0)
         return Answer(unwritten, None, Familiarity(True, 1.0, ()), support)
-    reply = generate(model, question, sampling, rng, history=history, silenced=silenced)
+    reply = generate(model, question, sampling, rng, history=history, silenced=silenced, watch=watch)
     if model.corpus is None:
         return Answer(reply, None, Familiarity(True, 1.0, ()), support)
     fixed = None if neural_only else catalog_reply(model.corpus, reply.question)

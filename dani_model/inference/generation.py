@@ -2,19 +2,21 @@
 
 import math
 import weakref
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from random import Random
 
 import numpy as np
 
+from dani_model.arrays import Ints
 from dani_model.data.examples import Exchange
 from dani_model.data.sequences import Batch
 from dani_model.inference.model import LanguageModel
 from dani_model.inference.sampling import GREEDY, MOST_TOKENS, Sampling
 from dani_model.networks.layers import softmax
+from dani_model.networks.protocol import Decoder, Network
 from dani_model.text import clean, harmless
-from dani_model.tokenizers.roles import Conversation
+from dani_model.tokenizers.roles import Conversation, Role
 from dani_model.tokenizers.templates import Prompt, PromptToken
 from dani_model.tokenizers.vocabulary import UNKNOWN
 
@@ -44,6 +46,7 @@ class Reply:
     epoch: float | None
     silenced: frozenset[int]
     _model: weakref.ref[LanguageModel]
+    stopped: bool = False  # by the user
 
     def __repr__(self) -> str:
         return f"<Reply {self.text[:200]!r}: {len(self.tokens)} tokens, probability {self.probability:.3g}>"
@@ -52,6 +55,11 @@ class Reply:
     def words(self) -> tuple[PromptToken, ...]:
         """The question's own tokens."""
         return tuple(each for each in self.prompt.tokens if each.turn == len(self.history) and not each.control)
+
+    @property
+    def lead(self) -> tuple[PromptToken, ...]:
+        """The first token of a continued text, for a model that reads nothing before it and so cannot predict it."""
+        return tuple(each for each in self.prompt.tokens[:1] if each.role == Role.TEXT and not each.control)
 
     @property
     def cut(self) -> int:
@@ -83,6 +91,10 @@ class Reply:
         return self._model()
 
 
+Watch = Callable[[Reply], object]
+"""Sees a reply after each token but the one that ends it, and stops it there by returning True."""
+
+
 def generate(
     model: LanguageModel,
     question: str,
@@ -93,6 +105,7 @@ def generate(
     given: Sequence[str] | None = None,
     more: int | None = None,
     silenced: frozenset[int] = frozenset(),
+    watch: Watch | None = None,
 ) -> Reply:
     """Starts with the `given` reply tokens, and writes at most `more` after them.
 
@@ -104,16 +117,44 @@ def generate(
     if given is None:
         typed = tokenizer.split(question) if model.continues else []
         given, prompt = typed[-context:], prompt._replace(cut=prompt.cut + max(0, len(typed) - context))
-    if more is None:
-        more = sampling.max_tokens or model.length_cap
+    if model.network.causal and not prompt.tokens:  # nothing predicts the first token, so it is only read
+        first, given = given[0] if given else vocabulary.tokens[vocabulary.stops[0]], given[1:]
+        control = vocabulary.ids.get(first) in vocabulary.stops
+        lead = PromptToken(tokenizer.spell(first), first, True, Role.TEXT, len(history), control)
+        prompt = prompt._replace(tokens=(lead,))
+    begun = Reply(question, history, prompt, (), "", sampling, model.name, model.epoch, silenced, weakref.ref(model))
+    return _write(model, begun, given, more, rng or Random(), watch)
 
-    decoder = model.silencing(silenced).network.decoder(_unanswered(model, [prompt]))
-    written: list[Token] = []
-    rng = rng or Random()
-    while len(written) < len(given) + more and not (written and written[-1].end):
-        logits = decoder.step(np.array([written[-1].id]) if written else None)[0]
-        if chosen := len(written) < len(given):
-            token, draw = given[len(written)], None
+
+def branch(
+    model: LanguageModel,
+    reply: Reply,
+    index: int,
+    column: int | None,
+    sampling: Sampling,
+    more: int | None = None,
+    watch: Watch | None = None,
+) -> Reply:
+    """The reply up to token `index`, then the token in `column` if one is chosen, then at most `more` new ones."""
+    vocabulary, writer = model.vocabulary, weakref.ref(model)
+    chosen = [] if column is None else [vocabulary.tokens[vocabulary.outputs[column]]]
+    begun = replace(
+        reply, tokens=reply.tokens[:index], sampling=sampling, model_name=model.name, epoch=model.epoch, _model=writer
+    )
+    return _write(model, begun, chosen, more, Random(), watch)
+
+
+def _write(
+    model: LanguageModel, begun: Reply, given: Sequence[str], more: int | None, rng: Random, watch: Watch | None
+) -> Reply:
+    vocabulary, sampling, written = model.vocabulary, begun.sampling, list(begun.tokens)
+    decoder, previous = _decoder_after(model.silencing(begun.silenced).network, begun)
+    for count in range(len(given) + (sampling.max_tokens or model.length_cap if more is None else more)):
+        if written and written[-1].end:
+            break
+        logits = decoder.step(previous)[0]
+        if chosen := count < len(given):
+            token, draw = given[count], None
             id_ = vocabulary.ids.get(token, UNKNOWN)
             column = int(vocabulary.columns[id_])
         else:
@@ -122,29 +163,33 @@ def generate(
             token = vocabulary.tokens[id_]
         end, known = id_ in vocabulary.stops, token in vocabulary.ids
         probability = float(softmax(logits)[column]) if known and column >= 0 else 0.0
-        written.append(
-            Token(id_, token, "" if end else tokenizer.spell(token), end, known, False, probability, draw, chosen)
-        )
+        text = "" if end else model.tokenizer.spell(token)
+        written.append(Token(id_, token, text, end, known, False, probability, draw, chosen))
+        previous = np.array([id_])
+        if watch and not end and watch(so_far := _with_tokens(model, begun, written)):
+            return replace(so_far, stopped=True)
+    return _with_tokens(model, begun, written)
 
-    spaces = tokenizer.spaces("" if each.end else each.token for each in written)
+
+def _decoder_after(network: Network, begun: Reply) -> tuple[Decoder, Ints | None]:
+    """A decoder that has come to the end of what is written, and what to give its next step."""
+    read, kept = [each.token for each in begun.prompt.tokens], [each.token for each in begun.tokens]
+    if network.causal:  # it can read them all in one pass
+        read, kept = read + kept, []
+    decoder, previous = network.decoder(Batch.of(network.vocabulary, [read], [[]])), None
+    for id_ in network.vocabulary.ids_of(kept):
+        decoder.step(previous)
+        previous = np.array([id_])
+    return decoder, previous
+
+
+def _with_tokens(model: LanguageModel, begun: Reply, written: list[Token]) -> Reply:
+    spaces = model.tokenizer.spaces("" if each.end else each.token for each in written)
     tokens = tuple(replace(each, spaced=True) if space else each for each, space in zip(written, spaces, strict=True))
-    text = harmless(tokenizer.join([each.token for each in written if not each.end]))
-    return Reply(
-        question, history, prompt, tokens, text, sampling, model.name, model.epoch, silenced, weakref.ref(model)
+    text = model.tokenizer.join(
+        [*(each.token for each in begun.lead), *(each.token for each in written if not each.end)]
     )
-
-
-def branch(
-    model: LanguageModel, reply: Reply, index: int, column: int | None, sampling: Sampling, more: int | None = None
-) -> Reply:
-    """The reply up to token `index`, then the token in `column` if one is chosen, then at most `more` new ones."""
-    kept, vocabulary = reply.tokens[:index], model.vocabulary
-    chosen = [] if column is None else [vocabulary.tokens[vocabulary.outputs[column]]]
-    given = [token.token for token in kept] + chosen
-    other = generate(
-        model, reply.question, sampling, history=reply.history, given=given, more=more, silenced=reply.silenced
-    )
-    return replace(other, tokens=kept + other.tokens[index:])
+    return replace(begun, tokens=tokens, text=harmless(text), stopped=False)
 
 
 def score_reply(

@@ -8,7 +8,8 @@ import numpy as np
 
 from dani_model.arrays import Floats, Ints
 from dani_model.networks.layers import Backward, Parameters, add_rows
-from dani_model.networks.packing import Attend, AttentionBackward, Cache, Packing
+from dani_model.networks.packing import Attend, AttentionBackward, Seen
+from dani_model.networks.trace import LayerTrace
 
 Site = Literal["stream", "heads", "neurons"]
 Hook = Callable[[Site, int, Floats], Floats]
@@ -25,7 +26,7 @@ class Layer(Parameters):
 
     index: int  # from 0
     turns: Floats  # for `rope`
-    seen: Packing | Cache
+    seen: Seen
     wanted: Ints | slice  # the R rows that go on after attention
     silent_heads: list[int]
     silent_neurons: bool
@@ -63,6 +64,11 @@ class Layer(Parameters):
 
     def to_all_rows(self, gradient: Floats) -> Floats:
         return gradient if isinstance(self.wanted, slice) else add_rows(self.wanted, gradient, len(self.q))
+
+    def traced(self, row: Ints, q: Floats, k: Floats, mask: Floats) -> tuple[Floats, LayerTrace]:
+        """What it wrote at one of the R rows, and how, given the queries and keys of the sequence up to there."""
+        neurons, contract = self.neurons[row[0]].copy(), self.weight("contract")
+        return self.writes(row)[0], LayerTrace(q.swapaxes(0, 1), k.swapaxes(0, 1), mask, neurons, contract)
 
     def writes(self, rows: Ints) -> Floats:
         """(P, H + 1, C) what each head, and then the feed-forward block, added to the stream at these of the R rows."""

@@ -11,6 +11,7 @@ Those four parts are here, each with its way back. stack.py is the loop.
 Shapes: T tokens, N of them predicting, C numbers in the stream, H heads of D numbers, F neurons, V tokens known.
 """
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 from typing import ClassVar, Self
@@ -36,7 +37,7 @@ from dani_model.networks.packing import AttentionBackward, Packing
 from dani_model.networks.stack import Embedded, Sizes, Stack, layer_shapes
 from dani_model.networks.trace import Inputs, tokens_read
 from dani_model.settings import Choices, Settings
-from dani_model.tokenizers.vocabulary import Vocabulary
+from dani_model.tokenizers.vocabulary import UNKNOWN, Vocabulary
 
 
 def attend(q: Floats, k: Floats, v: Floats, mask: Floats) -> tuple[Floats, Floats, AttentionBackward]:
@@ -81,6 +82,10 @@ class Config(Sizes):
             neurons=3 * settings.width,
         )
 
+    @property
+    def size(self) -> int:
+        return sum(map(math.prod, self.shapes().values()))
+
     def shapes(self) -> dict[str, tuple[int, ...]]:
         """A matrix is (inputs, outputs)."""
         width, queries, keys = self.width, self.heads * self.head_size, self.kv_heads * self.head_size
@@ -110,6 +115,7 @@ class GPT(Stack):
     published: Config | None = None  # for weights that were not trained here
 
     tokenizing: ClassVar[Choices] = {"tokens": "bpe", "vocabulary": 1500}
+    causal = True
     defaults = staticmethod(gpt_defaults)
 
     @cached_property
@@ -144,7 +150,7 @@ class GPT(Stack):
         if rng is not None and self.settings.dropout:
             hidden = rng.random(len(ids)) < self.settings.dropout
             hidden[last] = False  # a reply's own tokens stay
-            ids[hidden] = self.blank
+            ids[hidden] = UNKNOWN
 
         def vectors(ids: Ints, *_: object) -> Floats:
             return self.unless_silenced("embedding", table[ids])

@@ -7,7 +7,7 @@ which L tokens look at S.
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import NamedTuple, Self
+from typing import NamedTuple, Protocol, Self
 
 import numpy as np
 
@@ -15,6 +15,12 @@ from dani_model.arrays import Floats, Ints, Ragged
 
 AttentionBackward = Callable[[Floats], tuple[Floats, Floats, Floats]]  # to the gradients of q, k and v
 Attend = Callable[[Floats, Floats, Floats, Floats], tuple[Floats, Floats, AttentionBackward]]
+
+
+class Seen(Protocol):
+    """Knows which tokens each of the T can look at."""
+
+    def each(self, attend: Attend, q: Floats, k: Floats, v: Floats) -> tuple[Floats, AttentionBackward]: ...
 
 
 class Group(NamedTuple):
@@ -115,6 +121,12 @@ class Cache:
 def by_head(x: Floats, sequences: int, shared: int) -> Floats:
     """A view: (G × L, H, D) -> (K, H / K, G, L, D), so that the query heads which share a key head lie together."""
     return x.reshape(sequences, len(x) // sequences, shared, -1, x.shape[-1]).transpose(2, 3, 0, 1, 4)
+
+
+def causal_mask(earlier: int, length: int, window: int) -> Floats:
+    """(L, earlier + L) for L tokens that follow some earlier ones."""
+    ahead = np.arange(earlier + length) - np.arange(earlier, earlier + length)[:, None]
+    return _mask((ahead > 0) | (ahead <= -window))
 
 
 def _mask(hidden: np.ndarray) -> Floats:

@@ -54,7 +54,8 @@ class Network(ABC):
 
     template: ClassVar[TrainingTemplate] = RoleTokens()  # how it is trained to read a conversation
     tokenizing: ClassVar[Choices] = {}  # its defaults for "tokens" and "vocabulary"
-    blank: ClassVar[int] = UNKNOWN  # the id that stands for a reply token taken out
+    blank: ClassVar[int | None] = UNKNOWN  # the id that stands for a reply token taken out, if any does
+    causal: ClassVar[bool] = False  # it reads its own reply just as it reads a prompt
     batches_by_length: ClassVar[bool] = False  # it is quicker on sequences of equal length
     drill: ClassVar[tuple[int, float]] = (120, 0.12)  # the steps that teach an exchange, and their share of the rate
 
@@ -98,6 +99,10 @@ class Network(ABC):
     def working_numbers(cls, settings: Settings, tokens: int) -> int:
         """Roughly how many numbers the layers hold while they learn one sequence of that many tokens."""
         return 0
+
+    def trace(self, batch: Batch) -> Trace:
+        """Of the batch's last prediction."""
+        return self.forward(batch).trace(len(batch.targets.ids) - 1)
 
     def decoder(self, batch: Batch) -> Decoder:
         """For the batch's prompts; its targets are not read."""

@@ -15,7 +15,7 @@ from dani_model.arrays import Floats, Ints, Ragged
 from dani_model.data.sequences import Batch
 from dani_model.networks.activations import Hook, Layer
 from dani_model.networks.layers import Backward, Gradients, Parameters, inverse_size, rope_turns
-from dani_model.networks.packing import Cache, Packing
+from dani_model.networks.packing import Cache, Packing, Seen
 from dani_model.networks.protocol import Decoder, Forward, Network
 from dani_model.networks.trace import Inputs, LayerTrace, Trace
 
@@ -110,12 +110,12 @@ class Stack(Network):
         return Passed(layer, x + fed, backward)
 
     def layers(
-        self, x: Floats, places: Ints, seen: Sequence[Packing | Cache], wanted: Ints | slice, gradients: Gradients
+        self, x: Floats, places: Ints, seen: Sequence[Seen], wanted: Ints | slice, gradients: Gradients, start: int = 0
     ) -> Iterator[Passed]:
         """Nothing reads the other rows after the last attention, so from there only the `wanted` go on."""
         sizes = self.config
         turns = rope_turns(places, sizes.heads, sizes.head_size, sizes.rope_theta, x.dtype)
-        for index in range(sizes.layers):
+        for index in range(start, sizes.layers):
             first = len(self.inputs) + index * (sizes.heads + 1)
             layer = Layer(
                 self.weights,
@@ -161,14 +161,15 @@ class Stack(Network):
         return Forward(logits, hidden, backward, activations, lambda n: self._trace(embedded, passes(), n, logits[n]))
 
     def _trace(self, embedded: Embedded, passes: Iterable[Passed], n: int, logits: Floats) -> Trace:
-        row = int(embedded.predicting[n])
-        rows, mask = embedded.packing.up_to(row)
-        written, layers = [embedded.inputs()[n]], []
-        for layer, _, _ in passes:
-            at = _rows(layer, embedded, np.array([n]))
-            written.append(layer.writes(at)[0])
-            q, k = layer.q[rows].swapaxes(0, 1), layer.k[rows].swapaxes(0, 1)
-            layers.append(LayerTrace(q, k, mask, layer.neurons[at[0]].copy(), layer.weight("contract")))
+        rows, mask = embedded.packing.up_to(int(embedded.predicting[n]))
+        layers = [
+            layer.traced(_rows(layer, embedded, np.array([n])), layer.q[rows], layer.k[rows], mask)
+            for layer, _, _ in passes
+        ]
+        return self.traced(embedded, n, layers, logits)
+
+    def traced(self, embedded: Embedded, n: int, parts: Sequence[tuple[Floats, LayerTrace]], logits: Floats) -> Trace:
+        written, layers = [embedded.inputs()[n], *(each for each, _ in parts)], [each for _, each in parts]
         streams = np.cumsum([each.sum(axis=0) for each in written], axis=0)  # at the embedding, and after each layer
         # With the last normalisation's scale held at its real value, the logits are a plain sum over the units.
         scales = inverse_size(streams, self.config.norm_epsilon) * self.weights.get("output_norm", 1)

@@ -84,8 +84,7 @@ class BytePairs(Tokenizer):
 
     def spell(self, token: str) -> str:
         r"""The token's text, with its space. Part of a character shows as \xc3, and a line break as \n."""
-        text = _raw(token).decode(errors="backslashreplace")
-        return "".join(each if each.isprintable() else ascii(each)[1:-1] for each in text)
+        return visible(_raw(token).decode(errors="backslashreplace"))
 
     def _split_chunk(self, chunk: str) -> list[str]:
         tokens = []
@@ -103,6 +102,10 @@ class BytePairs(Tokenizer):
                 return
             at = ranks.index(earliest)
             pieces[at : at + 2] = [pieces[at] + pieces[at + 1]]
+
+
+def visible(text: str) -> str:
+    return "".join(each if each.isprintable() else ascii(each)[1:-1] for each in text)
 
 
 def _learn_merges(counted: list[tuple[str, int]], most: int) -> list[Pair]:

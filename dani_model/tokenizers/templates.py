@@ -29,7 +29,11 @@ class Template(ABC):
     """Enough to chat with a model."""
 
     remembers: ClassVar[bool] = True  # whether earlier turns are read
-    opening: ClassVar[tuple[str, ...]] = ()  # the tokens before a document
+
+    @property
+    def opening(self) -> tuple[str, ...]:
+        """The tokens before a document."""
+        return ()
 
     @abstractmethod
     def prompt(self, vocabulary: Vocabulary, history: Conversation, question: str, context: int) -> Prompt:
@@ -77,6 +81,10 @@ class OneTurn(TrainingTemplate):
         return Prompt(tuple(tokens), max(0, len(split) - context), len(history))
 
 
+def room_for_prompt(context: int) -> int:
+    return max(2, context - context // 4)  # the rest is for the reply
+
+
 ROLE_TOKENS = {Role.SYSTEM: "<system>", Role.USER: "<user>", Role.ASSISTANT: "<assistant>"}
 
 
@@ -84,7 +92,9 @@ ROLE_TOKENS = {Role.SYSTEM: "<system>", Role.USER: "<user>", Role.ASSISTANT: "<a
 class RoleTokens(TrainingTemplate):
     """One stream: <system>…<user>…<assistant>…<end><user>…<assistant>. When it is full, the oldest turns go."""
 
-    opening = (CONTROL_TOKENS[START],)
+    @property
+    def opening(self) -> tuple[str, ...]:
+        return (CONTROL_TOKENS[START],)
 
     def first_vocabulary(self, tokenizer: Tokenizer) -> Vocabulary:
         tokens = (*CONTROL_TOKENS, *ROLE_TOKENS.values(), *tokenizer.table())
@@ -94,7 +104,7 @@ class RoleTokens(TrainingTemplate):
         return [*self._turn(tokenizer, Turn(Role.USER, text)), ROLE_TOKENS[Role.ASSISTANT]]
 
     def room(self, context: int) -> int:
-        return max(2, context - context // 4)  # the rest is for the reply
+        return room_for_prompt(context)
 
     def shortened(self, question: list[str], context: int) -> list[str]:
         return question[:-1][: self.room(context) - 1] + question[-1:]
