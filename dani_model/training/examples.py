@@ -4,12 +4,14 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
+from itertools import islice
 
 from dani_model.data.conversations import suited
 from dani_model.data.corpus import Corpus
 from dani_model.data.encoding import lay_out, tokenize
 from dani_model.data.examples import Example, Exchange, exchanges_in, question_of
 from dani_model.data.remarks import Remark
+from dani_model.data.resources import BUNDLED_NAME
 from dani_model.data.sequences import Batch
 from dani_model.data.splits import unrelated
 from dani_model.messages import Note
@@ -105,7 +107,8 @@ def _why_not_classic(corpus: Corpus, choices: Choices, train: Sequence[Tokenized
         or any(name in ("model", "rate") or owners(name) == ("classic",) for name in choices)
     ):
         return None
-    rows = [row for row, each in enumerate(corpus.train[:MOST_CHECKED]) if isinstance(each, Exchange)]
+    own = (row for row, each in enumerate(corpus.train) if each.origin != BUNDLED_NAME.name)
+    rows = [row for row in islice(own, MOST_CHECKED) if isinstance(corpus.train[row], Exchange)]
     found = obstacles([train[row] for row in rows], Settings.window)
     if len(found) <= len(rows) / 100:
         return None

@@ -9,7 +9,8 @@ from typing import Any, Literal
 import numpy as np
 
 from dani_model.data.encoding import tokenize
-from dani_model.data.examples import Exchange, exchanges_in
+from dani_model.data.examples import Example, Exchange, exchanges_in
+from dani_model.data.resources import BUNDLED_NAME
 from dani_model.data.sequences import Batch
 from dani_model.networks.classic_limits import obstacles
 from dani_model.networks.loss import teacher_force
@@ -51,16 +52,16 @@ class Recall:
 def measure_recall(snapshot: Snapshot, own_validation: bool) -> Recall | None:
     """A validation split that was taken from the data is the data's own too. Text has no questions to ask."""
     corpus = snapshot.corpus
-    trained = exchanges_in(corpus.split("train"))
+    trained = _own(corpus.split("train"))
     if not trained or corpus.generated:
         return None
-    exchanges = trained + (exchanges_in(corpus.split("validation")) if own_validation else ())
+    exchanges = trained + (_own(corpus.split("validation")) if own_validation else ())
     questions: dict[Hashable, list[int]] = defaultdict(list)
     for row, exchange in enumerate(exchanges):
         questions[corpus.key_of(exchange)].append(row)
     groups = list(questions.values())
     Random(0).shuffle(groups)
-    asked = groups[: _affordable(snapshot, len(groups))]
+    asked = groups[: _affordable(snapshot)]
     rows = [row for group in asked for row in group]
     sample = [exchanges[row] for row in rows]
     batch = encode(sample, snapshot.network)
@@ -76,9 +77,14 @@ def measure_recall(snapshot: Snapshot, own_validation: bool) -> Recall | None:
     return Recall(len(groups), len(asked), len(asked) - len(wrong), cause, tuple(missed[:MOST_SHOWN]))
 
 
-def _affordable(snapshot: Snapshot, questions: int) -> int:
-    logits = int(snapshot.examples.targets.lengths.sum()) * len(snapshot.vocabulary.outputs)
-    return min(MOST_QUESTIONS, max(100, questions * MOST_LOGITS // logits))
+def _own(examples: Sequence[Example]) -> tuple[Exchange, ...]:
+    """Without the bundled rows that a user may have added to theirs."""
+    return tuple(each for each in exchanges_in(examples) if each.origin != BUNDLED_NAME.name)
+
+
+def _affordable(snapshot: Snapshot) -> int:
+    logits = float(snapshot.examples.targets.lengths.mean()) * len(snapshot.vocabulary.outputs)
+    return min(MOST_QUESTIONS, max(100, int(MOST_LOGITS / logits)))
 
 
 def _causes(snapshot: Snapshot, exchanges: Sequence[Exchange], batch: Batch) -> list[Cause]:

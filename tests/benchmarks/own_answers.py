@@ -4,10 +4,11 @@ Every row is scored, held out or not, by the one scorer. Seconds are processor t
 """
 
 import time
+from pathlib import Path
 from random import Random
 
 from dani_model.data.examples import Exchange
-from dani_model.data.source import corpus_of
+from dani_model.data.source import Source, corpus_of
 from dani_model.evaluation.scores import evaluate
 from dani_model.training.run import new_run
 from dani_model.training.trainer import Trainer, finish
@@ -76,7 +77,8 @@ def main():
     print("| File | Rows | Held out | Network | Preset | Right % | Dani says % | Seconds |\n" + "|---" * 8 + "|")
     for name in arguments.sets:
         rows, began = SETS[name](arguments.shared / "datasets", Random(1)), time.process_time()
-        run = finish(Trainer(new_run(corpus_of(name, rows), {"model": arguments.model} if arguments.model else {})))
+        choices = {"model": arguments.model} if arguments.model else {}
+        run = finish(Trainer(new_run(corpus_of(name, rows), choices, Source((Path(name),)))))
         seconds, snapshot = time.process_time() - began, run.snapshot
         cells = name, len(rows), len(snapshot.corpus.validation), snapshot.name, snapshot.settings.preset
         shares = (f"{100 * share:.1f}" for share in (evaluate(snapshot, rows).exact_reply, run.recall.share))

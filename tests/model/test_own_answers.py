@@ -188,3 +188,8 @@ def test_the_training_loss_is_measured_as_the_validation_loss_is():
     history = run.history
     assert [loss for _, loss in history.measured] == pytest.approx([loss for _, loss in history.validation])
     assert history.batch_loss > 1.5 * history.train_loss
+
+
+def test_bundled_rows_beside_a_file_do_not_count_as_its_own():
+    run = trained([*directory(3, 9), *(replace(each, origin="bundled") for each in REPEATING)], epochs=1)
+    assert run.snapshot.settings.model == "classic" and run.recall.questions == 3
