@@ -30,8 +30,16 @@ class PretrainedModel(LanguageModel):
     def name(self) -> str:
         return _title(self.source)
 
+    def with_system(self, system: str) -> Self:
+        return self.with_template(replace(self.template, system=clean(system)))
+
     def with_template(self, template: ChatTemplate) -> Self:
+        self.require_chat()
         return replace(self, template=template)
+
+    def require_chat(self) -> None:
+        if self.continues:
+            raise DaniError("A base model has no system prompt and no hidden tokens: it reads only the text.")
 
 
 class _Sizes(Settings):

@@ -50,6 +50,11 @@ def score(workspace: Workspace, answer: str) -> None:
     return None
 
 
+@action("stop", Note("Stop the reply that is being written"), "stop parar")
+def stop(workspace: Workspace, _: str) -> None:
+    workspace.session.streaming.stop()
+
+
 @action("warmer", Note("Raise the temperature"), "warmer calentar")
 def warmer(workspace: Workspace, _: str) -> None:
     now = workspace.session.sampling

@@ -2,6 +2,8 @@
 
 import gc
 import sys
+from collections.abc import Callable
+from functools import partial
 from random import Random
 from typing import TYPE_CHECKING, Any
 
@@ -10,13 +12,19 @@ import click
 from dani_model.data.examples import exchanges_in
 from dani_model.messages import Note
 from dani_model.text import clean
+from dani_model.tokenizers.roles import Conversation
 from dani_tui.cli import options
 from dani_tui.cli.output import print_json, remark
+from dani_tui.cli.pretrained import Streamed, model_of
 from dani_tui.strings import say, t
 from dani_tui.strings.names import new_words, shorten, support_label
 
 if TYPE_CHECKING:
     from dani_model.inference.chat import Answer
+    from dani_model.inference.model import LanguageModel
+    from dani_model.inference.sampling import Sampling
+
+_print = partial(print, flush=True)
 
 
 @click.command(cls=options.TakesText, help=t("Reply to a question, or to each line of standard input."))
@@ -25,26 +33,42 @@ if TYPE_CHECKING:
 @options.sampling
 @click.option("--seed", type=int, metavar="N", help=t("Makes the random draws repeatable."))
 @options.naming
+@options.pretrained
+@options.system
 @options.as_json
 def ask(question: tuple[str, ...], seed: int | None, **given: Any) -> None:
     gc.set_threshold(100_000)  # imports and a corpus make many objects and no garbage, so collecting only delays
-    from dani_model.inference.chat import answer
-    from dani_tui.cli.training import ready
-
     sampling, rng = options.sampling_of(given), Random(seed)
-    snapshot = ready(options.library_of(given)).snapshot
+    model = model_of(given)
     if not question and sys.stdin.isatty():
         remark(t("Type a question on each line. Ctrl+C ends."))
     for text in [" ".join(question)] if question else sys.stdin:
-        print_answer(answer(snapshot, text, sampling, rng, neural_only=given["neural_only"]), given["as_json"])
+        reply_to(model, text, sampling, rng, given)
 
 
-def print_answer(answer: "Answer", as_json: bool) -> None:
+def reply_to(
+    model: "LanguageModel",
+    text: str,
+    sampling: "Sampling",
+    rng: Random,
+    given: options.Given,
+    history: Conversation = (),
+) -> "Answer":
+    """Prints the answer. A published model's is printed as it is written."""
+    from dani_model.inference.chat import answer
+
+    watch = Streamed() if given.get("pretrained") and not given["as_json"] else None
+    replied = answer(model, text, sampling, rng, history=history, neural_only=given["neural_only"], watch=watch)
+    print_answer(replied, given["as_json"], watch.finish if watch else _print)
+    return replied
+
+
+def print_answer(answer: "Answer", as_json: bool, write: Callable[[str], None] = _print) -> None:
     """One line on standard output, whatever the answer. All else is a remark."""
     if as_json:
         print_json(answer.as_json())
         return
-    print(clean(answer.text) if answer.source == "support" else answer.text, flush=True)
+    write(clean(answer.text) if answer.source == "support" else answer.text)
     if answer.source != "support":
         _caveats(answer)
     if support := answer.support:

@@ -4,9 +4,12 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from dani_model.data.examples import Document
+from dani_model.messages import DaniError
 from dani_tui.cli import options
 from dani_tui.cli.output import print_json, remark, show
-from dani_tui.strings import t
+from dani_tui.cli.pretrained import model_of
+from dani_tui.strings import percent, t
 
 if TYPE_CHECKING:
     from dani_model.data.splits import Examples
@@ -16,9 +19,43 @@ if TYPE_CHECKING:
 @click.command(help=t("Score the network alone, beside two baselines."))
 @options.test
 @options.naming
+@options.pretrained
 @options.as_json
 def evaluate(**given: Any) -> None:
-    print_report(*run_and_test(given), given)
+    if given["pretrained"] is None:
+        print_report(*run_and_test(given), given)
+    else:
+        _score_published(given)
+
+
+def _score_published(given: options.Given) -> None:
+    from dani_model.data.readers import read
+    from dani_model.storage.files import full_path
+
+    if not given["test"]:
+        raise DaniError("A published model comes with no test data. Name a file.", remedy="test")
+    reading = read(full_path(given["test"]), options.read_options(given))
+    model = model_of(given)
+    from dani_model.pretrained.scoring import score
+
+    for note in reading.notes:
+        remark(note)
+    found = score(model, [Document(reading.text)] if reading.text else reading.examples)
+    if given["as_json"]:
+        return print_json({"model": model.name, **found._asdict()})
+    print(
+        t(
+            "{model}, on {tokens:,} tokens: loss {loss:.3f}, {bits:.3f} bits a character, next token right {share}.",
+            model=model.name,
+            tokens=found.tokens,
+            loss=found.loss,
+            bits=found.bits_per_character,
+            share=percent(found.next_token_accuracy),
+        )
+    )
+    if found.exact_reply is not None:
+        print(t("Whole replies right: {share} of {count:,}.", share=percent(found.exact_reply), count=found.examples))
+    return None
 
 
 def run_and_test(given: options.Given) -> tuple["Run", "Examples | None"]:

@@ -7,6 +7,7 @@ import click
 from dani_tui.cli import options
 from dani_tui.cli.ask import print_answer
 from dani_tui.cli.output import print_json, show
+from dani_tui.cli.pretrained import model_of
 from dani_tui.strings import t
 
 
@@ -17,14 +18,15 @@ from dani_tui.strings import t
     "--neural-only", is_flag=True, help=t("Explain the network's reply even where the support reply takes its place.")
 )
 @options.naming
+@options.pretrained
+@options.system
 @options.as_json
 def explain(question: str, token: int | None, **given: Any) -> None:
     from dani_model.explain import explanation
     from dani_model.inference.chat import answer
     from dani_model.inference.support import support_for
-    from dani_tui.cli.training import ready
 
-    model = ready(options.library_of(given)).snapshot
+    model = model_of(given)
     support = support_for(question, model.corpus, beside=given["neural_only"])
     if support and not support.beside:
         return print_answer(answer(model, question), given["as_json"])

@@ -6,18 +6,43 @@ from typing import Any
 import click
 
 from dani_model.messages import DaniError
+from dani_model.pretrained import require_libraries
 from dani_tui.cli import options
 from dani_tui.cli.output import remark
+from dani_tui.cli.pretrained import for_a_gpt, model_of
 from dani_tui.strings import t
 
 
 @click.command(help=t("Write the report as .html, the loss history as .csv, or a chat as .md."))
-@click.argument("file", type=options.FILE)
+@click.argument("file", type=options.FILE, required=False)
+@click.option(
+    "--hugging-face", "folder", type=options.FILE, metavar="FOLDER", help=t("Instead, write the GPT for transformers.")
+)
 @click.option("--ask", "questions", multiple=True, metavar="QUESTION", help=t("A question for the chat. Repeatable."))
 @options.neural_only
 @options.force
 @options.naming
-def export(file: Path, questions: tuple[str, ...], **given: Any) -> None:
+def export(file: Path | None, folder: Path | None, questions: tuple[str, ...], **given: Any) -> None:
+    if file and not folder:
+        _export_file(file, questions, given)
+    elif folder and not file:
+        _export_gpt(folder, given)
+    else:
+        raise click.UsageError(t("Name either a file to write, or a folder after --hugging-face."))
+
+
+def _export_gpt(folder: Path, given: options.Given) -> None:
+    options.refuse(click.get_current_context(), ("questions", "neural_only"), "--hugging-face")
+    require_libraries()
+    from dani_model.pretrained import export
+    from dani_model.storage.files import full_path, shown
+
+    export.require_free(full_path(folder), given["force"])
+    export.export(model_of(for_a_gpt(given)), full_path(folder), replace=given["force"])
+    print(t("Saved {file}.", file=shown(folder)))
+
+
+def _export_file(file: Path, questions: tuple[str, ...], given: options.Given) -> None:
     from dani_model.explain.provenance import provenance
     from dani_model.inference.chat import answer
     from dani_model.storage.files import shown, write_text

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 Given = Mapping[str, Any]
 Command = TypeVar("Command", bound=Callable[..., Any])
 FILE = click.Path(path_type=Path, readable=False)  # the readers explain what is wrong with a file
+READING = tuple(field.name for field in fields(ReadOptions))
 SAMPLING = ("temperature", "top_k", "top_p", "max_tokens")
 _OPTION = re.compile(r"--|--?[a-z][a-z-]*(=.*)?", re.IGNORECASE | re.DOTALL)
 
@@ -116,6 +117,12 @@ naming: Option = group(
     reading,
     language,
 )
+pretrained: Option = click.option(
+    "--pretrained", metavar="NAME|FOLDER", help=t("A published model, such as HuggingFaceTB/SmolLM2-135M-Instruct.")
+)
+system: Option = click.option(
+    "--system", metavar="TEXT", help=t("A published model's system prompt, in place of its own.")
+)
 sampling: Option = group(
     click.option(
         "--temperature",
@@ -149,7 +156,7 @@ training: Option = group(
 
 
 def read_options(given: Given) -> ReadOptions:
-    return ReadOptions(**{field.name: given.get(field.name) for field in fields(ReadOptions)})
+    return ReadOptions(**{name: given.get(name) for name in READING})
 
 
 def library_of(given: Given) -> "Library":

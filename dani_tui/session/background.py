@@ -119,8 +119,8 @@ class TaskQueue:
         self._last: threading.Thread | None = None
         self.pending = 0
 
-    def run(self, work: Callable[[], T], then: Callable[[T], None]) -> None:
-        """`then` gets the result on the interface thread."""
+    def run(self, work: Callable[[], T], then: Callable[[T], None], always: Callable[[], None] = lambda: None) -> None:
+        """`then` gets the result on the interface thread, and `always` follows it there even if the work fails."""
 
         def task(previous: threading.Thread | None) -> None:
             if previous:
@@ -133,11 +133,12 @@ class TaskQueue:
                 self._post(lambda: self._complain(note))
             except Exception as error:
                 fail(self._post, error)
-            self._post(self._done)
+            self._post(lambda: self._done(always))
 
         self.pending += 1
         self._last = threading.Thread(target=task, args=(self._last,), daemon=True)
         self._last.start()
 
-    def _done(self) -> None:
+    def _done(self, always: Callable[[], None]) -> None:
+        always()
         self.pending -= 1

@@ -11,6 +11,7 @@ from dani_tui.session.status import Teaching
 
 MOST_ENTRIES = 400
 
+ReplyKind = Literal["reply", "branch", "scored"]
 Tone = Literal["info", "warning", "error"]
 
 
@@ -22,7 +23,7 @@ class _Said:
 @dataclass(eq=False)
 class ReplyEntry(_Said):
     reply: Reply  # the network's, even when the catalog answered
-    kind: Literal["reply", "branch", "scored"] = "reply"
+    kind: ReplyKind = "reply"
     provenance: str = ""
     catalog: str | None = None
     familiarity: Familiarity | None = None
@@ -59,6 +60,7 @@ class ChatLog:
         self.entries: list[Entry] = []
         self.turn: ReplyEntry | None = None
         self.latest: Entry | None = None  # the entry last added or selected, which the chat keeps in view
+        self.writing: ReplyEntry | None = None  # a slow reply so far, which is no entry until it is over
         self.index = 0  # of the selected token in that turn
         self.model = 0  # rises when another model takes over
         self.version = 0  # rises when an entry is added or changed

@@ -136,7 +136,9 @@ class Selection:
             turn, model, units = experiment
             self._variant.want(
                 experiment,
-                lambda _: Variant(turn, model, generate(model, turn.reply.question, silenced=units)),
+                lambda progress: Variant(
+                    turn, model, generate(model, turn.reply.question, silenced=units, watch=lambda _: progress(0))
+                ),
                 keep=True,
             )
         wanted = self._wanted

@@ -22,6 +22,7 @@ from dani_tui.session.needs import CORPUS
 from dani_tui.session.outcome import run_notices
 from dani_tui.session.selection import Inspection, Selection
 from dani_tui.session.status import Status
+from dani_tui.session.streaming import Streaming
 from dani_tui.session.undo import UndoLog
 from dani_tui.session.worker import TrainingWorker
 
@@ -33,6 +34,7 @@ class Session:
         self.chat = ChatLog()
         self.selection = Selection(self.chat, post)
         self.tasks = TaskQueue(post, self.complain)
+        self.streaming = Streaming(self.chat, post)
         self.sampling = GREEDY
         self.neural_only = False
         self.stepwise = False  # replies come one token at a time
@@ -74,6 +76,7 @@ class Session:
         previous, self.status = self.status, status
         if status.serial != previous.serial and status.model:
             self.selection.reset()
+            self.streaming.stop()
             self.chat.begin_model()
             run, library = status.run, status.library
             if run and (library != previous.library or not previous.run or run.source != previous.run.source):
@@ -112,9 +115,10 @@ class Session:
         sampling = (
             GREEDY if token is not None else replace(self.sampling, max_tokens=1) if self.stepwise else self.sampling
         )
+        watch = self.streaming.watcher("reply")
 
         def work() -> ReplyEntry | SupportEntry:
-            given = answer(snapshot, question, sampling, neural_only=neural_only, silenced=silenced)
+            given = answer(snapshot, question, sampling, neural_only=neural_only, silenced=silenced, watch=watch)
             if given.support and not given.support.beside:
                 return SupportEntry(given.reply.question, given.support)
             origin = _origin(snapshot, given.reply)
@@ -138,9 +142,10 @@ class Session:
         """Puts another token in the selected one's place, and continues from there beside the original."""
         original = self.chat.turn
         snapshot, reply, index, sampling = seen.source, seen.prediction.reply, seen.prediction.index, self.sampling
+        watch = None if more else self.streaming.watcher("branch")
 
         def work() -> ReplyEntry:
-            other = branch(snapshot, reply, index, column, sampling, more)
+            other = branch(snapshot, reply, index, column, sampling, more, watch)
             return ReplyEntry(other, "branch", _origin(snapshot, other), support=original.support if original else None)
 
         if more and original and not original.reply.ended and index == len(original.reply.tokens) - 1:
@@ -176,11 +181,13 @@ class Session:
             tokens = turn.reply.tokens
             own = [i for i, each in enumerate(tokens) if not each.given] or range(len(tokens))
             doubted = min(own, key=lambda i: tokens[i].probability)
+            if self.chat.writing:  # it has been seen to appear
+                turn.shown = self.chat.writing = None
             self.chat.add(turn, after, model)
             self.selection.select(turn, doubted if token is None else min(token, len(tokens) - 1))
 
         self._pins.pin(snapshot)
-        self.tasks.run(work, show)
+        self.tasks.run(work, show, always=lambda: self.streaming.show(None))
 
     def _continue(self, turn: ReplyEntry, snapshot: LanguageModel, work: Callable[[], Reply]) -> None:
         def labelled() -> tuple[Reply, str]:
@@ -220,6 +227,7 @@ class Session:
         self.worker.relearn()
 
     def close(self) -> None:
+        self.streaming.stop()
         self.worker.stop()
         self.worker.join()
 

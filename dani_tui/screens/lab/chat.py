@@ -9,7 +9,14 @@ from dani_tui.drawing.contents import Drawing, Key, direction
 from dani_tui.drawing.ink import ink
 from dani_tui.drawing.layout import Lines, cell, line, note, pick
 from dani_tui.drawing.marks import probability_legend
-from dani_tui.screens.lab.chat_view import notice_lines, support_entry_lines, teaching_lines, turn_lines, variant_lines
+from dani_tui.screens.lab.chat_view import (
+    notice_lines,
+    support_entry_lines,
+    teaching_lines,
+    turn_lines,
+    variant_lines,
+    writing_lines,
+)
 from dani_tui.session.chat import Entry, Notice, ReplyEntry, SupportEntry, Taught
 from dani_tui.strings import t
 from dani_tui.views.support import support_lines
@@ -102,6 +109,9 @@ class ChatPane(PromptedPane, can_focus=False):
             lines += cache[entry][1]
             if entry is chat.latest:
                 follow = _around_selection(cache[entry][1], start, height - (height > 8))
+        if chat.writing and not chat.exporting:
+            lines += [line(), *writing_lines(chat.writing, width)]
+            follow = range(len(lines) - 1, len(lines))
         self._cache = cache
         idea = self.suggestion
         hint = pick(line((t("Try (Enter): "), ink.muted), (idea, ink.accent)), "ask", idea) if idea else line()

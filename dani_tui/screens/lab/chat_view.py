@@ -44,6 +44,13 @@ def turn_lines(turn: ReplyEntry, selected: int | None, width: int) -> Lines:
     return lines + (wrap(joined(warnings, " "), width, INDENT) if warnings else [])
 
 
+def writing_lines(turn: ReplyEntry, width: int) -> Lines:
+    asked = [] if turn.kind == "branch" else wrap(question_text(turn.reply), width, _speaker(t("You"), True))
+    written = wrap(reply_text(turn.reply, None, turn.shown), width, _speaker("Dani" if asked else "  └─", False))
+    status = t("writing token {count} · Esc stops", count=len(turn.reply.tokens) + 1)
+    return [*asked, *written, line(INDENT, pick((status, ink.accent), "action", "stop"))]
+
+
 def support_entry_lines(entry: SupportEntry, width: int) -> Lines:
     question = wrap(shorten(entry.question, LONGEST_QUESTION), width, _speaker(t("You"), True))
     return question + support_lines(entry.support, width)

@@ -62,4 +62,4 @@ class Lab(Page):
         self.inspector.follow_session()
 
     def cancel(self) -> bool:
-        return self.inspector.cancel()
+        return self.workspace.session.streaming.stop() or self.inspector.cancel()
