@@ -54,6 +54,10 @@ class Selection:
         return bool(self.moment or self.silenced)
 
     @property
+    def inspecting(self) -> bool:
+        return self._inspection.busy
+
+    @property
     def busy(self) -> bool:
         return self._variant.busy or self._inspection.busy or self._wanted != self._inspection.result.key
 

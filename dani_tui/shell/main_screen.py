@@ -2,10 +2,13 @@
 
 from textual.app import ComposeResult
 from textual.screen import Screen
+from textual.timer import Timer
 
 from dani_tui.shell.bars import BottomBar, TopBar
 from dani_tui.shell.commands import CommandList
 from dani_tui.widgets.pages import Pages
+
+GRACE = 0.02  # seconds that drawing waits for a selected token to be laid open: one frame is quicker than two
 
 
 class MainScreen(Screen[None]):
@@ -15,7 +18,8 @@ class MainScreen(Screen[None]):
     def __init__(self, pages: Pages) -> None:
         super().__init__()
         self._pages, self._bars = pages, (TopBar(pages), BottomBar(pages), CommandList(pages))
-        self._stale = self._busy = False
+        self._stale = self._busy = self._waited = False
+        self._grace: Timer | None = None
 
     def compose(self) -> ComposeResult:
         yield from (self._bars[0], self._pages, *self._bars[1:])
@@ -30,7 +34,21 @@ class MainScreen(Screen[None]):
             while self._stale:
                 self._stale = False
                 self._pages.update()
-            for part in (self._pages, *self._bars):
-                part.sync()
+            if not self._holding_back():
+                for part in (self._pages, *self._bars):
+                    part.sync()
         finally:
             self._busy = False
+
+    def _holding_back(self) -> bool:
+        workspace = self._pages.workspace
+        if not workspace.session.selection.inspecting:
+            if self._grace:
+                self._grace.stop()
+            self._grace, self._waited = None, False
+        elif self._grace is None:
+            self._grace = self.set_timer(GRACE, lambda: workspace.attempt(self._give_up))
+        return self._grace is not None and not self._waited
+
+    def _give_up(self) -> None:
+        self._waited = self._grace is not None
