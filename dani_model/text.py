@@ -14,6 +14,8 @@ _ACCENTS = re.compile("(?<!n)\u0303|[\u0300-\u0302\u0304-\u0337\u0339-\u036f]")
 
 def clean(text: str) -> str:
     """One line of composed characters, with nothing in it that a terminal would obey."""
+    if text.isprintable() and "  " not in text:  # Most text, at a third of the cost.
+        return unicodedata.normalize("NFC", text).strip()
     return " ".join(_composed(text).split())
 
 
@@ -23,9 +25,7 @@ def printable(text: str) -> str:
 
 
 def _composed(text: str) -> str:
-    if not text.isprintable():
-        text = _INVISIBLE.sub("", _ESCAPE_SEQUENCES.sub("", text))
-    return unicodedata.normalize("NFC", text)
+    return unicodedata.normalize("NFC", _INVISIBLE.sub("", _ESCAPE_SEQUENCES.sub("", text)))
 
 
 def harmless(text: str) -> str:

@@ -74,5 +74,20 @@ class Remark(Enum):
     OTHER_LANGUAGE = Note("The message is in another language.")
     OUTRANKED = Note("Another reply to the same question ranks higher.")
 
+    # Several files
+    IN_FILE = Note("{file}: {note}")
+    PASSED_OVER = Note("{file} was passed over. {problem}")
+    NOT_PAIRS = Note("It is plain text, and the other files hold questions and answers.")
+
+    # What is held out, and what the network cannot take
+    NOTHING_HELD_OUT = Note("Nothing is held out for validation: the file has no examples to spare.")
+    PHRASINGS_HELD_OUT = Note("{count} phrasings are held out for validation; all their replies are still trained on.")
+    EXAMPLES_HELD_OUT = Note("{count} examples, picked at random, are held out for validation.")
+    RARE_TOKENS = Note(
+        "{count} rare tokens, such as {examples}, count as unknown, since the vocabulary is limited to {limit}.",
+        remedy="vocabulary",
+    )
+    QUESTIONS_CUT = Note("{count} questions are cut to fit the context of {limit} tokens.", remedy="context")
+
     def __call__(self, **details: object) -> Note:
         return Note(self.value.template, **self.value.details | details)

@@ -12,6 +12,7 @@ from dani_model.data.corpus import Corpus
 from dani_model.data.examples import exchanges_in
 from dani_model.data.folders import files_in
 from dani_model.data.readers import SUFFIXES, ReadOptions, read
+from dani_model.data.remarks import Remark
 from dani_model.data.resources import BUNDLED_NAME, DATA
 from dani_model.data.splits import Examples, hold_out
 from dani_model.messages import DaniError, Note
@@ -103,7 +104,7 @@ class Source:
 
     def _read_file(self, file: Path, notes: list[Note], name: str | None) -> Examples:
         reading = read(file, ReadOptions() if file.parent == BUNDLED else self.options)
-        notes += [Note("{file}: {note}", file=clean(name), note=note) if name else note for note in reading.notes]
+        notes += [Remark.IN_FILE(file=clean(name), note=note) if name else note for note in reading.notes]
         return reading.examples
 
     def _read_several(self, files: list[Path], notes: list[Note]) -> Examples:
@@ -120,13 +121,13 @@ class Source:
                 if file in self.data:
                     raise
                 problem = error.note.details.get("problem", error.note)  # without the file's whole path
-                passed.append(Note("{file} was passed over. {problem}", file=origin, problem=problem))
+                passed.append(Remark.PASSED_OVER(file=origin, problem=problem))
         texts = [file for file, examples in found.items() if not exchanges_in(examples)]
         for file in texts if len(texts) < len(found) else ():
-            problem = Note("It is plain text, and the other files hold questions and answers.")
+            problem = Remark.NOT_PAIRS()
             if file in self.data:
                 raise DaniError("Cannot read {file}. {problem}", file=clean(str(file)), problem=problem)
-            passed.append(Note("{file} was passed over. {problem}", file=origins[file], problem=problem))
+            passed.append(Remark.PASSED_OVER(file=origins[file], problem=problem))
             del found[file]
         bundled = found.pop(BUNDLED / "train.jsonl", ())
         if not found:

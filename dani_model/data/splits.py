@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from dani_model.data.cues import Cues
 from dani_model.data.examples import Example, Exchange, exchanges_in
+from dani_model.data.remarks import Remark
 from dani_model.messages import Note
 from dani_model.tokenizers.words import question_key
 
@@ -37,14 +38,8 @@ def hold_out(examples: Examples) -> tuple[Examples, Examples, Note]:
     train = tuple(example for example, key in zip(examples, keys, strict=True) if key not in chosen)
     validation = tuple(example for example, key in zip(examples, keys, strict=True) if key in chosen)
     if not validation or not train:
-        return examples, (), Note("Nothing is held out for validation: the file has no examples to spare.")
-    if answers_kept:
-        note = Note(
-            "{count} phrasings are held out for validation; all their replies are still trained on.",
-            count=len(validation),
-        )
-    else:
-        note = Note("{count} examples, picked at random, are held out for validation.", count=len(validation))
+        return examples, (), Remark.NOTHING_HELD_OUT()
+    note = (Remark.PHRASINGS_HELD_OUT if answers_kept else Remark.EXAMPLES_HELD_OUT)(count=len(validation))
     return train, validation, note
 
 

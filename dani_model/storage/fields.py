@@ -14,6 +14,7 @@ from dani_model.data.readers.limits import MAX_CHARACTERS
 from dani_model.data.source import Source
 from dani_model.messages import DaniError, Note
 from dani_model.settings import Choices, Settings, check_choices
+from dani_model.storage.notes import name_of, worded
 from dani_model.storage.schema import (
     StoredCorpus,
     StoredDocument,
@@ -89,7 +90,7 @@ def examples_from(stored: Iterable[StoredExchange | StoredDocument]) -> tuple[Ex
 
 
 def _note_to(note: Note) -> StoredNote:
-    return StoredNote(note.template, {name: _detail_to(each) for name, each in note.details.items()})
+    return StoredNote(note.template, {name: _detail_to(each) for name, each in note.details.items()}, name_of(note))
 
 
 def _detail_to(detail: object) -> int | float | str | StoredNote:
@@ -98,11 +99,11 @@ def _detail_to(detail: object) -> int | float | str | StoredNote:
 
 def _note_from(stored: StoredNote, depth: int = 1) -> Note:
     require(depth <= DEEPEST_NOTE and _PLAIN_TEMPLATE.fullmatch(stored.template))
-    details = {
+    details: dict[str, object] = {
         name: _note_from(each, depth + 1) if isinstance(each, StoredNote) else each
         for name, each in stored.details.items()
     }
-    note = Note(stored.template, **details)
+    note = worded(stored, details)
     require_text([str(note)], LONGEST_NOTE)
     return note
 

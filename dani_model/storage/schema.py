@@ -41,6 +41,7 @@ StoredExamples = list[StoredExchange | StoredDocument]
 class StoredNote(Struct):
     template: str
     details: dict[str, "int | float | str | StoredNote"]
+    name: str = ""  # a Remark's
 
 
 class StoredCorpus(Struct):

@@ -87,15 +87,14 @@ def prepare(corpus: Corpus, choices: Choices) -> tuple[Corpus, Vocabulary, Setti
     notes = []
     if left_out:
         notes.append(
-            Note(
-                "{count} rare tokens, such as {examples}, are beyond --vocabulary {limit} and count as unknown.",
+            Remark.RARE_TOKENS(
                 count=len(left_out),
                 examples=", ".join(map(tokenizer.spell, left_out[:3])),
                 limit=settings.vocabulary,
             )
         )
     if cut := sum(len(example.question) > template.room(settings.context) for example in train):
-        notes.append(Note("{count} questions are cut to --context {limit} tokens.", count=cut, limit=settings.context))
+        notes.append(Remark.QUESTIONS_CUT(count=cut, limit=settings.context))
     return replace(corpus, limits=tuple(notes)), with_taught(vocabulary, template, corpus), settings
 
 

@@ -1,5 +1,6 @@
 """Tells a file's format by its content first and its name second, and hands it to that format's parser."""
 
+import gc
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -29,6 +30,8 @@ _OFFICE = ("xlsx", "xls", "ods", "docx")
 @contextmanager
 def collect(path: Path, options: ReadOptions, preferring: bool = False) -> Iterator[Collector]:
     """All that the file holds. Any error, here or in the caller's block, names the file."""
+    collecting = gc.isenabled()
+    gc.disable()  # Rows hold no cycles, and looking for some takes a quarter of the time.
     try:
         if options.format not in (None, *FORMATS):
             raise DaniError("The format must be one of these: {formats}.", formats=listed(FORMATS), remedy="format")
@@ -41,6 +44,9 @@ def collect(path: Path, options: ReadOptions, preferring: bool = False) -> Itera
         yield out
     except DaniError as error:
         raise DaniError("Cannot read {file}. {problem}", file=clean(str(path)), problem=error.note) from error
+    finally:
+        if collecting:
+            gc.enable()
 
 
 def _parse(path: Path, out: Collector) -> Iterable[Record]:

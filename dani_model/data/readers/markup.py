@@ -10,7 +10,7 @@ _INLINE = "b|i|u|s|strong|em|span|a|font|mark|small|big|sub|sup|code|center"
 _ATTRIBUTES = r"""(?:\s+[\w:-]+\s*=\s*(?:"[^"<]*"|'[^'<]*'|[^\s<>"']+))*+"""
 _TAG = re.compile(rf"<(/?)(?:({_BLOCKS})|({_INLINE})){_ATTRIBUTES}\s*/?>", re.IGNORECASE)
 _ENTITY = re.compile(r"&#?\w{1,10};")
-_CODE = re.compile(r"(`+[^`]+`+)")
+_CODE = re.compile(r"((?<!`)`++[^`]++`+)")
 _ABOUT_HTML = re.compile(
     r"\b(?:x?html5?|css|jsx|xml|(?:qu[eé]|cu[aá]l|which|what)\b[^.?]{0,20}\b(?:etiqueta|tag|entidad|entity)s?"
     r"|saltos? de l[ií]nea|line breaks?)\b|\b(?:etiqueta|tag|elemento|element)s? <\w",

@@ -196,7 +196,7 @@ def _require_unrelated(parts: dict[str, dict[str, Any]]) -> None:
 @lru_cache(maxsize=256)
 def _choose(keys: tuple[str, ...], options: ReadOptions) -> Columns | None:
     if keys in (("text",), ("texto",)) and not (options.question_column or options.answer_column):
-        return WHOLE
+        return Columns(keys, (), 0)
     columns = headers.choose(keys, options)
     if columns is None and options.answer_column and not options.question_column:
         answer = find(options.answer_column, keys)

@@ -54,7 +54,8 @@ def read_prose(text: str, out: Collector) -> None:
     out.text = text.lstrip("\n")
     for number, paragraph in _paragraphs(text):
         for sentence in _sentences(paragraph):
-            for piece in _pieces(sentence.split()):
+            words = sentence.split()
+            for piece in _pieces(words) if len(words) > PIECE_WORDS else [" ".join(words)]:
                 out.add_clean(number, piece)
 
 

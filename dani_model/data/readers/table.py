@@ -71,7 +71,8 @@ def table(rows: Sequence[Row], out: Collector, delimiter: str = "") -> Iterator[
         elif mended.cells == names:
             out.skip(mended.place, Remark.REPEATED_HEADER)
         else:
-            yield Record(mended.place, mended.cells + [""] * (len(columns.names) - len(mended.cells)), columns)
+            missing = len(names) - len(mended.cells)
+            yield Record(mended.place, mended.cells + [""] * missing if missing > 0 else mended.cells, columns)
     if places := [row.place for row, mended in zip(body, fitted, strict=True) if mended and mended is not row]:
         out.notes.append(Remark.LOOSE_SEPARATOR(places=out.places(places)))
 
