@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Self
 
 from dani_model.data.examples import Example, Exchange, exchanges_in
@@ -56,8 +56,7 @@ class Corpus:
     @cached_property
     def distinct_questions(self) -> tuple[str, ...]:
         """Those that fold to the same words and have different answers."""
-        exchanges = () if self.bundled else exchanges_in(self.train)
-        return told_apart((each.key, each.question, each.answer) for each in exchanges)
+        return () if self.bundled else _distinct_questions(self.train)
 
     @cached_property
     def _words(self) -> Words:
@@ -65,7 +64,7 @@ class Corpus:
 
     def question_key(self, question: str) -> str:
         """Equal for two spellings of a question, unless this corpus tells them apart."""
-        return " ".join(token for token, _ in self._words.split_question(question))
+        return self._words.key(question)
 
     def key_of(self, example: Example) -> Hashable:
         """Equal for two examples that set the same task."""
@@ -101,3 +100,9 @@ class Corpus:
 
     def with_taught(self, taught: tuple[Exchange, ...]) -> Self:
         return self if taught == self.taught else replace(self, taught=taught)
+
+
+@lru_cache(maxsize=2)
+def _distinct_questions(train: tuple[Example, ...]) -> tuple[str, ...]:
+    """Teaching makes a new corpus with the same rows."""
+    return told_apart((each.key, each.question, each.answer) for each in exchanges_in(train))

@@ -160,6 +160,12 @@ class Words(_Folding):
     def split_question(self, text: str) -> list[tuple[str, str]]:
         return self._read(text, _telling)
 
+    def key(self, text: str) -> str:
+        """Equal for two questions that it reads alike."""
+        if self.distinct is not None and (key := question_key(text)) not in self._spellings:
+            return key
+        return " ".join(token for token, _ in self.split_question(text))
+
     def spell(self, token: str) -> str:
         return token.lstrip(_GLUED + _SPACED)
 

@@ -109,7 +109,8 @@ def _why_not_classic(corpus: Corpus, choices: Choices, train: Sequence[Tokenized
     own = (row for row, each in enumerate(corpus.train) if each.origin != BUNDLED_NAME.name)
     rows = [row for row in islice(own, MOST_CHECKED) if isinstance(corpus.train[row], Exchange)]
     found = obstacles([train[row] for row in rows], Settings.window)
-    if len(found) <= len(rows) / 100:
+    lost = sum(1 if each == "repeats" else 0.5 for each in found.values())  # of two questions, it can answer one
+    if lost <= len(rows) / 100:
         return None
     [(commonest, _)] = Counter(found.values()).most_common(1)
     example = next(corpus.train[rows[place]] for place, obstacle in found.items() if obstacle == commonest)
