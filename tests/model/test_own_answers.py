@@ -18,6 +18,7 @@ from dani_model.evaluation.scores import evaluate, whole_replies_right
 from dani_model.networks.classic_limits import obstacles
 from dani_model.tokenizers.vocabulary import Tokenized
 from dani_model.tokenizers.words import Letters, Words, question_key, spelling_key
+from dani_model.training.recall import Recall
 from dani_model.training.run import new_run
 from dani_model.training.trainer import Trainer, finish
 from tests.pets import ALIKE, PETS, REPEATING, directory
@@ -193,3 +194,9 @@ def test_the_training_loss_is_measured_as_the_validation_loss_is():
 def test_bundled_rows_beside_a_file_do_not_count_as_its_own():
     run = trained([*directory(3, 9), *(replace(each, origin="bundled") for each in REPEATING)], epochs=1)
     assert run.snapshot.settings.model == "classic" and run.recall.questions == 3
+
+
+def test_settings_fitted_for_rewording_give_way_to_the_preset_that_learns_by_heart():
+    start = new_run(corpus_of("file", directory(24, 1000)), {"preset": "phrasings"})
+    short = replace(start, recall=Recall(24, 24, 20, missed=("?",)))
+    assert "the preset directory" in str(shortfall(short))
