@@ -17,7 +17,7 @@ from dani_tui.cli import options
 from dani_tui.cli.output import print_json, remark
 from dani_tui.cli.pretrained import Streamed, model_of
 from dani_tui.strings import say, t
-from dani_tui.strings.names import new_words, shorten, support_label
+from dani_tui.strings.names import caveats, shorten, support_label
 
 if TYPE_CHECKING:
     from dani_model.inference.chat import Answer
@@ -78,7 +78,7 @@ def print_answer(answer: "Answer", as_json: bool, write: Callable[[str], None] =
 def _caveats(answer: "Answer") -> None:
     reply, nearest = answer.reply, [shorten(each.question, 60) for each in exchanges_in(answer.familiarity.nearest)]
     parts = [t("From the catalog, not the network.")] * (answer.catalog is not None)
-    parts += [t("Too long: {count:,} tokens were left unread.", count=reply.cut)] * bool(reply.cut)
+    parts += caveats(reply)
     if answer.source == "network" and not reply.ended:
         cap = Note(
             "The reply was cut off at its limit of {count:,} tokens.",
@@ -86,7 +86,6 @@ def _caveats(answer: "Answer") -> None:
             remedy="max_tokens",
         )
         parts.append(say(cap))
-    parts += new_words(reply.unknown_words, reply.spelt_words)
     if not answer.familiar:
         parts += [t("This is a guess.")] + [t("The nearest it knows: ") + " · ".join(nearest)] * bool(nearest)
     if parts:

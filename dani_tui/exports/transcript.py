@@ -9,7 +9,8 @@ from dataclasses import dataclass
 from dani_model.inference.generation import Reply
 from dani_tui.session.chat import Entry, ReplyEntry, Taught
 from dani_tui.strings import t
-from dani_tui.views.replies import caveats, turn_label
+from dani_tui.strings.names import caveats
+from dani_tui.views.replies import turn_label
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,9 @@ if TYPE_CHECKING:
     from dani_model.data.examples import Example
     from dani_model.inference.support import Support
 
+if TYPE_CHECKING:  # `dani --help` imports this module, and must not wait for NumPy
+    from dani_model.inference.generation import Reply
+
 _NAMES = {
     **{model: entry.title for model, entry in NETWORKS.items()},
     "copied": Note("copied"),
@@ -83,6 +86,12 @@ def duration(seconds: float) -> str:
     if seconds < 90:
         return number(max(seconds, 0.1), ".1f" if seconds < 0.95 else ".0f") + " s"
     return f"{seconds / 60:.0f} min" if seconds < 5400 else number(seconds / 3600, ".1f") + " h"
+
+
+def caveats(reply: "Reply") -> list[str]:
+    """What the network could not take in."""
+    cut = [t("Too long: {count:,} tokens were left unread.", count=reply.cut)] if reply.cut else []
+    return cut + new_words(reply.unknown_words, reply.spelt_words)
 
 
 def new_words(unknown: list[str], spelt: list[str]) -> list[str]:

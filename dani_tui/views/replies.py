@@ -9,7 +9,7 @@ from dani_tui.drawing.ink import ink
 from dani_tui.drawing.layout import line, pick
 from dani_tui.session.chat import ReplyEntry
 from dani_tui.strings import percent, t
-from dani_tui.strings.names import ending, epoch_name, name, new_words, shorten
+from dani_tui.strings.names import ending, epoch_name, name, shorten
 from dani_tui.views.bars import sampling_name
 
 END_MARK = "∎"
@@ -53,12 +53,6 @@ def turn_label(turn: ReplyEntry) -> list[str]:
     parts += [t("{count} silenced", count=len(reply.silenced))] if reply.silenced else []
     parts += [percent(reply.probability)] if turn.kind != "reply" and reply.ended else []
     return parts
-
-
-def caveats(reply: Reply) -> list[str]:
-    """What the network could not take in."""
-    cut = [t("Too long: {count:,} tokens were left unread.", count=reply.cut)] if reply.cut else []
-    return cut + new_words(reply.unknown_words, reply.spelt_words)
 
 
 def context_phrase(prediction: Prediction, most: int) -> str:

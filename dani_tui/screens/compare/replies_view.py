@@ -10,9 +10,9 @@ from dani_tui.drawing.marks import heat
 from dani_tui.screens.compare.comparison import Answers
 from dani_tui.screens.compare.results_view import badge
 from dani_tui.strings import number, t
-from dani_tui.strings.names import epoch_name, shorten
+from dani_tui.strings.names import caveats, epoch_name, shorten
 from dani_tui.views.bars import bars
-from dani_tui.views.replies import caveats, question_text, reply_text
+from dani_tui.views.replies import question_text, reply_text
 
 GAP = 3
 

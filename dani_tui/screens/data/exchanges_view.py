@@ -12,8 +12,8 @@ from dani_tui.drawing.ink import ink
 from dani_tui.drawing.layout import Lines, Part, cell, flow, line, note, pick, row, tabs, wrap
 from dani_tui.screens.data.browser import Table
 from dani_tui.strings import number, percent, say, t
-from dani_tui.strings.names import name, origin_of, shorten, token_name
-from dani_tui.views.replies import caveats, reply_text
+from dani_tui.strings.names import caveats, name, origin_of, shorten, token_name
+from dani_tui.views.replies import reply_text
 
 SIGNS: dict[Kind, str] = {"duplicate": "=", "conflict": "≠", "leak": "↔"}
 FILTERS = {

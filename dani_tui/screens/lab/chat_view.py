@@ -9,8 +9,8 @@ from dani_tui.session.chat import Notice, ReplyEntry, SupportEntry
 from dani_tui.session.selection import Variant
 from dani_tui.session.status import Teaching
 from dani_tui.strings import percent, say, t
-from dani_tui.strings.names import epoch_name, shorten
-from dani_tui.views.replies import LONGEST_QUESTION, caveats, question_text, reply_text, turn_label
+from dani_tui.strings.names import caveats, epoch_name, shorten
+from dani_tui.views.replies import LONGEST_QUESTION, question_text, reply_text, turn_label
 from dani_tui.views.support import support_lines
 
 INDENT = " " * 5

@@ -9,8 +9,8 @@ from dani_tui.screens.lab.inspector.removal import removal_view
 from dani_tui.screens.lab.inspector.sources import pieces, ranking, sources_sentence
 from dani_tui.screens.lab.inspector.sums import sums_view
 from dani_tui.strings import t
-from dani_tui.strings.names import quoted
-from dani_tui.views.replies import caveats, question_text, reply_text
+from dani_tui.strings.names import caveats, quoted
+from dani_tui.views.replies import question_text, reply_text
 from dani_tui.views.support import support_lines
 
 HEIGHT = 13
