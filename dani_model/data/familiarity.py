@@ -1,4 +1,4 @@
-"""Whether a question is like any in training, or its reply can only be a guess. The network plays no part.
+"""How like the training questions a question is. inference/guess.py weighs this with the network's probability.
 
 A question is held against each training phrasing, both ways. Has it the key words of that phrasing? "La capital de
 Japón" lacks the country of every one. And does that phrasing's reply account for the question's own words? No reply
@@ -6,7 +6,7 @@ about cows accounts for the "pesa" of "cuánto pesa una vaca". The score is the 
 """
 
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -18,28 +18,33 @@ from dani_model.data.spelling import resemblances
 from dani_model.text import clean
 from dani_model.tokenizers.words import question_key
 
-FAMILIAR = 0.76  # the least score of a familiar question
-ALIKE = 0.3  # the least score of an exchange worth showing
+SHOWN = 0.3  # the least score of an exchange worth showing
 UNKNOWN_WEIGHT = 0.5  # a long word that one reply always uses, and no other does, weighs 1
 SWAP_PENALTY = 1.5  # a missing key word costs more when an unknown word may have taken its place
 LONG_WORD = 5  # letters; shorter words tend to be grammar, which a small corpus cannot show by counting
 REPLY_USAGE = 0.1  # a word of the reply itself counts as if this share of its phrasings had it
 MOST_SPELT = 40  # words of one question that are checked for typos
 MOST_NEAREST = 3
+SETTLED = 0.1  # the novelty under which a corpus has shown most of the words that its questions use
+TRIALS = 30  # training questions that are looked up among the others, to see whether that finds their replies
 
 
 @dataclass(frozen=True)
-class Familiarity:
-    familiar: bool
-    score: float  # from 0 to 1
-    nearest: tuple[Example, ...]  # with distinct replies, nearest first; none when nothing is alike
+class Likeness:
+    score: float  # of the nearest training question, from 0 to 1
+    nearest: tuple[Example, ...] = ()  # with distinct replies, nearest first; none when nothing is alike
+    own: float = 0.0  # the best score among the questions that have the reply given
+    other: float = 0.0  # and among those that have another
+    trained: bool | None = None  # for a question in training, whether this is its reply
+    new_words: bool = False  # it has a word unlike any in training, which the reply does not take up
+    novelty: float = 0.0  # the share of the training questions' words that only one of them has
+    composed: bool = False  # replies in this corpus are worked out, as sums are, and cannot be looked up
 
 
-def assess(corpus: Corpus, question: str) -> Familiarity:
+def assess(corpus: Corpus, question: str, reply: str = "", whole: bool = True) -> Likeness:
+    """A reply that is not whole stands for any that begins with it."""
     question = clean(question)
-    if not question:
-        return Familiarity(False, 0.0, ())
-    return _index(corpus).assess(question_key(question))
+    return _index(corpus).assess(question_key(question), reply, whole) if question else Likeness(0.0)
 
 
 class _Phrasings:
@@ -48,7 +53,7 @@ class _Phrasings:
     def __init__(self, exchanges: tuple[Exchange, ...]) -> None:
         self._exchanges = exchanges
         replies, answers = numbered([[answer for _, answer in exchanges]])
-        self._reply_of, self._replies = answers.ids, len(replies)
+        self._reply_of, self._replies = answers.ids, replies
         self._words, texts = distinct_words([*(question for question, _ in exchanges), *replies])
         size = len(self._words)
 
@@ -67,20 +72,57 @@ class _Phrasings:
         words, rows = self._phrasings.ids, self._phrasings.owners()
         needs = rarity[words] * usage[which[: len(words)]] ** 0.25
         self._needs = needs / np.bincount(rows, needs)[rows]  # each word's share of its phrasing
-        self._asked = np.bincount(words, minlength=size) > 0  # (W,) false for a word that only replies have
+        self._asked = np.bincount(words, minlength=size)  # (W,) 0 for a word that only replies have
+        self._novelty = float(np.sum(self._asked == 1)) / max(1, len(words))
+        self._conversational = 5 * sum(bool(each.history) for each in exchanges) > len(exchanges)
 
-    def assess(self, key: str) -> Familiarity:
+    def assess(self, key: str, reply: str, whole: bool) -> Likeness:
         words = list(dict.fromkeys(key.split()))
-        scores = self._scores(words)
+        alike = {word: resemblances(word, self._words) for word in words[:MOST_SPELT]}
+        scores = self._scores(words, alike)
         if not any(self._asked[self._words[word]] for word in words if word in self._words):
             scores /= 2  # it may resemble something, but it has no word that Dani was ever asked
-        scores[self._rows_asking(key)[-1:]] = np.inf
-        score = min(1.0, float(scores.max()))
+        is_reply = np.array([each == reply if whole else each.startswith(reply) for each in self._replies])
+        has_reply, same = is_reply[self._reply_of], self._rows_asking(key)
+        trained = True if has_reply[same].any() else None
+        if not trained and not self._conversational and len(set(self._reply_of[same])) == 1:
+            trained = False
+        scores[same] = 1
+        repeated = set(question_key(reply).split())  # as a name is, in a greeting
+        return Likeness(
+            score=float(scores.max()),
+            own=float(scores.max(where=has_reply, initial=0)),
+            other=float(scores.max(where=~has_reply, initial=0)),
+            nearest=self._nearest(scores, same),
+            trained=trained,
+            new_words=any(
+                word.isalpha() and not (word in self._words or word in repeated or alike.get(word)) for word in words
+            ),
+            novelty=self._novelty,
+            composed=self._composed,
+        )
+
+    def _nearest(self, scores: Floats, same: list[int]) -> tuple[Exchange, ...]:
+        left = scores.copy()
+        left[same[-1:]] = np.inf
         nearest: list[Exchange] = []
-        while len(nearest) < MOST_NEAREST and scores[row := scores.argmax()] >= ALIKE:
+        while len(nearest) < MOST_NEAREST and left[row := left.argmax()] >= SHOWN:
             nearest.append(self._exchanges[row])
-            scores[self._reply_of == self._reply_of[row]] = 0
-        return Familiarity(score >= FAMILIAR, score, tuple(nearest))
+            left[self._reply_of == self._reply_of[row]] = 0
+        return tuple(nearest)
+
+    @cached_property
+    def _composed(self) -> bool:
+        """Its replies depend on earlier turns; or its questions reuse their words, yet alike ones differ in reply."""
+        if self._conversational or self._novelty > SETTLED:
+            return self._conversational
+        trials = max(5, min(TRIALS, 1_000_000 // max(1, len(self._phrasings.ids))))  # each reads the whole corpus
+        rows, found = np.linspace(0, len(self._exchanges) - 1, trials, dtype=int), 0
+        for row in rows:
+            scores = self._scores(list(dict.fromkeys(question_key(self._exchanges[row].question).split())), {})
+            scores[scores >= scores[row] - 1e-9] = -1  # itself, and the same words in another order
+            found += self._reply_of[scores.argmax()] == self._reply_of[row]
+        return 2 * found < len(rows)
 
     def _rows_asking(self, key: str) -> list[int]:
         """The rows with this very question. Only those with just its words need to be spelt out."""
@@ -90,12 +132,12 @@ class _Phrasings:
         rows = np.flatnonzero((shared == phrasings.lengths) & (shared == len(set(key.split())))).tolist()
         return [row for row in rows if (question := self._exchanges[row].question) and question_key(question) == key]
 
-    def _scores(self, words: list[str]) -> Floats:
+    def _scores(self, words: list[str], alike: dict[str, dict[str, float]]) -> Floats:
         """(B,) how well the question matches each row."""
-        present, explained = np.zeros(len(self._words)), np.zeros(self._replies)
+        present, explained = np.zeros(len(self._words)), np.zeros(len(self._replies))
         total, penalty = 1e-12, 1.0
-        for place, word in enumerate(words):
-            matches = resemblances(word, self._words) if place < MOST_SPELT else {}
+        for word in words:
+            matches = alike.get(word, {})
             if word in self._words:
                 matches, weight = {word: 1.0, **matches}, self._weights[self._words[word]]
             elif any(map(str.isalnum, word)):
@@ -112,7 +154,7 @@ class _Phrasings:
         phrasings = self._phrasings
         covered = np.bincount(phrasings.owners(), self._needs * present[phrasings.ids], len(phrasings))
         covered = np.maximum(0, 1 - penalty * (1 - covered))
-        scores: Floats = np.sqrt(covered * explained[self._reply_of] / total)
+        scores: Floats = np.sqrt(np.minimum(1, covered * explained[self._reply_of] / total))
         return scores
 
 
@@ -123,12 +165,12 @@ class _Lines:
         self._lines = {each: f" {question_key(each.text)}" for each in documents}
         self._text = "".join(self._lines.values())
 
-    def assess(self, key: str) -> Familiarity:
+    def assess(self, key: str, _reply: str, _whole: bool) -> Likeness:
         words = [f" {word}" for word in key.split()[-MOST_SPELT:]]
         score = sum(word in self._text for word in words) / max(1, len(words))
         endings = ("".join(words[-length:]) for length in (8, 4, 2, 1) if words)
         found = {each.text: each for ending in endings for each, line in self._lines.items() if ending in line}
-        return Familiarity(score >= FAMILIAR, score, tuple(found.values())[:MOST_NEAREST])
+        return Likeness(score, tuple(found.values())[:MOST_NEAREST])
 
 
 @lru_cache(maxsize=2)

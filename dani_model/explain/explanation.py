@@ -61,6 +61,7 @@ class Explanation:
             "support": self.support and self.support.text,
             "unknown_words": prediction.reply.unknown_words,
             "provenance": self.provenance and self.provenance.kind,
+            "question_seen": self.provenance and self.provenance.question_seen,
             "number": prediction.index + 1,
             "token": prediction.reply.tokens[prediction.index].text,
             "probability": prediction.probability,

@@ -8,9 +8,9 @@ from typing import Any
 
 from dani_model.data.corpus import Corpus
 from dani_model.data.examples import Exchange, exchanges_in, question_of
-from dani_model.data.familiarity import Familiarity, assess
 from dani_model.data.resources import DATA
 from dani_model.inference.generation import Reply, Watch, generate
+from dani_model.inference.guess import Familiarity, judge
 from dani_model.inference.model import LanguageModel
 from dani_model.inference.notebook import table
 from dani_model.inference.sampling import GREEDY, Sampling
@@ -39,7 +39,8 @@ class Answer:
         return "network" if self.catalog is None else "catalog"
 
     @property
-    def familiar(self) -> bool:
+    def familiar(self) -> bool | None:
+        """False for a guess. None if that cannot be known, as the training data is not at hand."""
         return self.catalog is not None or self.familiarity.familiar
 
     @property
@@ -66,6 +67,7 @@ class Answer:
             "source": self.source,
             "support": self.support and self.support.text,
             "familiar": self.familiar,
+            "doubt": None if self.familiar else self.familiarity.doubt,
             "nearest": [question_of(each) for each in self.familiarity.nearest],
             "unknown_words": self.reply.unknown_words,
             "spelt_words": self.reply.spelt_words,
@@ -89,12 +91,10 @@ def answer(
     support = support_for(question, model.corpus, beside=neural_only)
     if support and not support.beside:
         unwritten = generate(model, question, history=history, given=(), more=0)
-        return Answer(unwritten, None, Familiarity(True, 1.0, ()), support)
+        return Answer(unwritten, None, Familiarity(True), support)
     reply = generate(model, question, sampling, rng, history=history, silenced=silenced, watch=watch)
-    if model.corpus is None:
-        return Answer(reply, None, Familiarity(True, 1.0, ()), support)
-    fixed = None if neural_only else catalog_reply(model.corpus, reply.question)
-    return Answer(reply, fixed, assess(model.corpus, reply.question), support)
+    fixed = None if neural_only or model.corpus is None else catalog_reply(model.corpus, reply.question)
+    return Answer(reply, fixed, judge(model, reply), support)
 
 
 def catalog_reply(corpus: Corpus, question: str) -> str | None:

@@ -4,14 +4,14 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
+from dani_model.data.asked import asking
 from dani_model.data.corpus import Corpus
-from dani_model.data.examples import Exchange, exchanges_in
+from dani_model.data.examples import Exchange
 from dani_model.data.readers.source import decode
 from dani_model.data.resources import home
 from dani_model.inference.distress import Language, distress_language
 from dani_model.messages import DaniError, Note
 from dani_model.text import clean
-from dani_model.tokenizers.words import question_key
 
 MOST_BYTES = 8000  # of a school's own text
 
@@ -46,8 +46,9 @@ def exportable(taught: tuple[Exchange, ...]) -> tuple[Exchange, ...]:
 
 def _answers(corpus: Corpus, message: str) -> bool:
     """Whether the user's own data has this very question."""
-    key, own = question_key(clean(message)), corpus.taught if corpus.bundled else exchanges_in(corpus.examples)
-    return any(question_key(exchange.question) == key for exchange in own)
+    if corpus.bundled:
+        return corpus.question_key(clean(message)) in corpus.taught_answers
+    return bool(asking(corpus, message))
 
 
 def _schools_text(language: Language) -> str:

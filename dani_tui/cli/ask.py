@@ -17,7 +17,7 @@ from dani_tui.cli import options
 from dani_tui.cli.output import print_json, remark
 from dani_tui.cli.pretrained import Streamed, model_of
 from dani_tui.strings import say, t
-from dani_tui.strings.names import caveats, shorten, support_label
+from dani_tui.strings.names import caveats, guess_warning, shorten, support_label
 
 if TYPE_CHECKING:
     from dani_model.inference.chat import Answer
@@ -86,7 +86,7 @@ def _caveats(answer: "Answer") -> None:
             remedy="max_tokens",
         )
         parts.append(say(cap))
-    if not answer.familiar:
-        parts += [t("This is a guess.")] + [t("The nearest it knows: ") + " · ".join(nearest)] * bool(nearest)
+    if answer.familiar is False:
+        parts += guess_warning(answer.familiarity) + [t("The nearest it knows: ") + " · ".join(nearest)] * bool(nearest)
     if parts:
         remark(f"({' '.join(parts)})")

@@ -63,7 +63,7 @@ def _export_file(file: Path, questions: tuple[str, ...], given: options.Given) -
     run = ready(library)
     answers = [answer(run.snapshot, question, neural_only=given["neural_only"]) for question in questions]
     turns = [
-        ReplyEntry(each.reply, "reply", provenance(run.snapshot, each.reply).kind, each.catalog, each.familiarity)
+        ReplyEntry(each.reply, "reply", provenance(run.snapshot, each.reply), each.catalog, each.familiarity)
         for each in answers
         if not each.support
     ]

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from dani_model.inference.generation import Reply
 from dani_tui.session.chat import Entry, ReplyEntry, Taught
 from dani_tui.strings import t
-from dani_tui.strings.names import caveats
+from dani_tui.strings.names import caveats, guess_warning
 from dani_tui.views.replies import turn_label
 
 
@@ -40,6 +40,6 @@ def _turn(turn: ReplyEntry) -> Said:
     label = turn_label(turn)
     label += [] if reply.ended else [t("unfinished")]
     label += caveats(reply)
-    label += [t("This is a guess.")] if turn.familiarity and not turn.familiarity.familiar else []
+    label += guess_warning(turn.familiarity)
     question, speaker = None if turn.kind == "branch" else reply.question, t("You") if turn.kind == "scored" else "Dani"
     return Said(question, speaker, reply.text, " · ".join(label), reply)

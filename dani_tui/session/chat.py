@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from dani_model.data.familiarity import Familiarity
+from dani_model.explain.provenance import Provenance
 from dani_model.inference.generation import Reply
+from dani_model.inference.guess import Familiarity
 from dani_model.inference.support import Support
 from dani_model.messages import Note
 from dani_tui.session.status import Teaching
@@ -24,7 +25,7 @@ class _Said:
 class ReplyEntry(_Said):
     reply: Reply  # the network's, even when the catalog answered
     kind: ReplyKind = "reply"
-    provenance: str = ""
+    provenance: Provenance | None = None
     catalog: str | None = None
     familiarity: Familiarity | None = None
     shown: int | None = None  # how many tokens have appeared, while they are appearing

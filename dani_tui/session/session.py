@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from dani_model.data.examples import Exchange
-from dani_model.explain.provenance import provenance
+from dani_model.explain.provenance import Provenance, provenance
 from dani_model.inference.chat import answer
 from dani_model.inference.generation import Reply, branch, score_reply
 from dani_model.inference.model import LanguageModel
@@ -121,7 +121,7 @@ class Session:
             given = answer(snapshot, question, sampling, neural_only=neural_only, silenced=silenced, watch=watch)
             if given.support and not given.support.beside:
                 return SupportEntry(given.reply.question, given.support)
-            origin = _origin(snapshot, given.reply)
+            origin = provenance(snapshot, given.reply)
             return ReplyEntry(given.reply, "reply", origin, given.catalog, given.familiarity, 0, given.support)
 
         self._add(snapshot, work, token)
@@ -146,7 +146,9 @@ class Session:
 
         def work() -> ReplyEntry:
             other = branch(snapshot, reply, index, column, sampling, more, watch)
-            return ReplyEntry(other, "branch", _origin(snapshot, other), support=original.support if original else None)
+            return ReplyEntry(
+                other, "branch", provenance(snapshot, other), support=original.support if original else None
+            )
 
         if more and original and not original.reply.ended and index == len(original.reply.tokens) - 1:
             self._continue(original, snapshot, lambda: branch(snapshot, reply, index, column, sampling, more))
@@ -190,11 +192,11 @@ class Session:
         self.tasks.run(work, show, always=lambda: self.streaming.show(None))
 
     def _continue(self, turn: ReplyEntry, snapshot: LanguageModel, work: Callable[[], Reply]) -> None:
-        def labelled() -> tuple[Reply, str]:
+        def labelled() -> tuple[Reply, Provenance]:
             reply = work()
-            return reply, _origin(snapshot, reply)
+            return reply, provenance(snapshot, reply)
 
-        def show(result: tuple[Reply, str]) -> None:
+        def show(result: tuple[Reply, Provenance]) -> None:
             turn.reply, turn.provenance = result
             self.chat.version += 1
             self.selection.select(turn, len(turn.reply.tokens) - 1)
@@ -230,7 +232,3 @@ class Session:
         self.streaming.stop()
         self.worker.stop()
         self.worker.join()
-
-
-def _origin(model: LanguageModel, reply: Reply) -> str:
-    return provenance(model, reply).kind if isinstance(model, Snapshot) else ""

@@ -10,6 +10,7 @@ from dani_tui.strings import number, say, t
 if TYPE_CHECKING:
     from dani_model.data.corpus import Corpus
     from dani_model.data.examples import Example
+    from dani_model.inference.guess import Familiarity
     from dani_model.inference.support import Support
 
 if TYPE_CHECKING:  # `dani --help` imports this module, and must not wait for NumPy
@@ -18,8 +19,10 @@ if TYPE_CHECKING:  # `dani --help` imports this module, and must not wait for Nu
 _NAMES = {
     **{model: entry.title for model, entry in NETWORKS.items()},
     "copied": Note("copied"),
+    "known": Note("known reply"),
+    "unknown": Note("training data not at hand"),
     "stitched": Note("stitched"),
-    "new": Note("new"),
+    "new": Note("new reply"),
     "train": Note("training"),
     "validation": Note("validation"),
     "test": Note("test"),
@@ -106,6 +109,18 @@ def origin_of(corpus: "Corpus", example: "Example") -> str:
     if corpus.bundled:
         return ""
     return t("bundled") if example.origin == BUNDLED_NAME.name else example.origin
+
+
+def guess_warning(familiarity: "Familiarity | None") -> list[str]:
+    """That it is a guess, and why; nothing if it is none."""
+    if familiarity is None or familiarity.doubt is None:
+        return []
+    why = {
+        "question": t("It learnt from no question like this."),
+        "mismatch": t("Such questions had another reply in training."),
+        "network": t("The network was unsure."),
+    }
+    return [t("This is a guess."), why[familiarity.doubt]]
 
 
 def support_label(support: "Support") -> str:

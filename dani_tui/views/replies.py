@@ -48,7 +48,8 @@ def turn_label(turn: ReplyEntry) -> list[str]:
     reply = turn.reply
     source = {"reply": t("network"), "branch": t("branch"), "scored": t("your reply, scored")}[turn.kind]
     parts = [source, name(reply.model_name), epoch_name(reply.epoch)]
-    parts += [name(turn.provenance)] if turn.provenance and reply.ended else []
+    if origin := turn.provenance:
+        parts += [t("new question")] * (origin.question_seen is False) + [name(origin.kind)] * reply.ended
     parts += [] if reply.sampling.greedy else [sampling_name(reply.sampling)]
     parts += [t("{count} silenced", count=len(reply.silenced))] if reply.silenced else []
     parts += [percent(reply.probability)] if turn.kind != "reply" and reply.ended else []

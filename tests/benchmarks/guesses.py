@@ -1,45 +1,61 @@
-"""How often a question is flagged as a guess: python -m tests.benchmarks.guesses SHARED_FOLDER
+"""Which replies are flagged as guesses: python -m tests.benchmarks.guesses SHARED_FOLDER [--models FOLDER]
 
 near-misses.txt is model-written: questions that resemble the bundled corpus but that it cannot answer.
-None of the sets below played any part in choosing the flag's constants.
+None of the questions below played any part in choosing the flag's constants.
 """
 
-import argparse
+import tempfile
 import time
 from pathlib import Path
 
-from dani_model.data.familiarity import assess
-from dani_model.data.readers import ReadOptions, read
-from dani_model.data.source import Source
+import dani_model
+from dani_model.data.examples import Exchange
+from dani_model.inference.chat import answer
+from tests.benchmarks.common import exchanges, parser_with_folder
 
 NEAR_MISSES = Path(__file__).with_name("near-misses.txt")
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("shared", type=Path, help="the folder of public data sets, or the one above it")
-    shared = parser.parse_args().shared
-    datasets = shared / "datasets" if (shared / "datasets").is_dir() else shared
+    parser = parser_with_folder(__doc__)
+    parser.add_argument("--models", type=Path, help="a folder in which to keep the trained models between runs")
+    parser.add_argument("--networks", nargs="+", default=["classic", "transformer", "gpt"])
+    arguments = parser.parse_args()
+    folder = arguments.shared / "datasets" / "support-es"
+    intents = exchanges(folder / "test.jsonl")
+    one_each = {each.answer: tuple(each) for each in reversed(exchanges(folder / "train.jsonl"))}
+    unanswerable = {
+        "off topic": [each for each in intents if each.answer.startswith("support")],
+        "near misses": [Exchange(line, "") for line in NEAR_MISSES.read_text(encoding="utf-8").splitlines()],
+    }
+    with tempfile.TemporaryDirectory() as scratch:
+        kept = arguments.models or Path(scratch)
+        for network in arguments.networks:
+            model = trained(kept / f"bundled-{network}.npz", None, network)
+            began = time.process_time()
+            answer(model, "hola, me llamo Ximena")
+            print(f"{network}, first answer: {time.process_time() - began:.2f} s")
+            show(f"{network}, bundled test", model, model.corpus.test)
+            for name, cases in unanswerable.items():
+                show(f"{network}, {name}", model, cases)
+            if network != "gpt":
+                model = trained(kept / f"one-{network}.npz", list(one_each.values())[::-1], network)
+                show(f"{network}, support-es with one phrasing each", model, intents)
 
-    bundled = Source().read()
-    began = time.process_time()
-    assess(bundled, "hola")
-    print(f"Building the bundled index: {1000 * (time.process_time() - began):.0f} ms")
 
-    support = read(datasets / "support-es" / "test.jsonl", ReadOptions()).exchanges
-    off_topic = [question for question, intent in support if intent.startswith("support")]
-    show("Off topic (support-es)", bundled, off_topic)
-    show("Near misses", bundled, NEAR_MISSES.read_text(encoding="utf-8").splitlines())
-    show("Bundled test split", bundled, [question for question, _ in bundled.test])
-    for name in ("chitchat-es/train", "chitchat-es/train-large", "support-es/train", "babi-4/train"):
-        train = datasets / f"{name}.jsonl"
-        corpus = Source((train,), test=train.with_name("test.jsonl")).read()
-        show(f"Own test split, {name}", corpus, [question for question, _ in corpus.test])
+def trained(path, pairs, network):
+    if not path.exists():
+        dani_model.train(pairs, model=network).save(path)
+    return dani_model.load(path).language_model
 
 
-def show(name, corpus, questions):
-    flagged = sum(not assess(corpus, question).familiar for question in questions)
-    print(f"{name}: {flagged} of {len(questions)} flagged ({flagged / len(questions):.1%})")
+def show(name, model, cases):
+    answers = [answer(model, each.question, history=each.history, neural_only=True) for each in cases]
+    flags = {"wrong": [], "right": [], "all": [not each.familiar for each in answers]}
+    for case, given in zip(cases, answers, strict=True):
+        flags["right" if given.text == case.answer else "wrong"].append(not given.familiar)
+    shares = (f"{kind} {sum(of)} of {len(of)} ({sum(of) / len(of):.1%})" for kind, of in flags.items() if of)
+    print(f"{name}, flagged: {', '.join(shares)}", flush=True)
 
 
 if __name__ == "__main__":

@@ -45,7 +45,9 @@ def answered_by(run: Run, question: str) -> str:
 
 @measure("text")
 def origin(run: Run, question: str) -> str:
-    return provenance(run.snapshot, generate(run.snapshot, question)).kind
+    """Lesson files call any whole training reply copied, whatever its question."""
+    kind = provenance(run.snapshot, generate(run.snapshot, question)).kind
+    return "copied" if kind == "known" else kind
 
 
 @measure("text")

@@ -9,7 +9,7 @@ from dani_tui.session.chat import Notice, ReplyEntry, SupportEntry
 from dani_tui.session.selection import Variant
 from dani_tui.session.status import Teaching
 from dani_tui.strings import percent, say, t
-from dani_tui.strings.names import caveats, epoch_name, shorten
+from dani_tui.strings.names import caveats, epoch_name, guess_warning, shorten
 from dani_tui.views.replies import LONGEST_QUESTION, question_text, reply_text, turn_label
 from dani_tui.views.support import support_lines
 
@@ -34,8 +34,8 @@ def turn_lines(turn: ReplyEntry, selected: int | None, width: int) -> Lines:
     lines += wrap((" · ".join(turn_label(turn) + [t("→ writes on")] * (not reply.ended)), ink.muted), width, INDENT)
 
     warnings: list[Part] = [(each, ink.warning) for each in caveats(reply)]
-    if familiarity and not familiarity.familiar and turn.catalog is None:
-        warnings.append((t("This is a guess."), ink.warning + ink.strong))
+    if familiarity and (guess := guess_warning(familiarity)) and turn.catalog is None:
+        warnings += [(guess[0], ink.warning + ink.strong), (guess[1], ink.warning)]
         known = [
             pick((shorten(each.question, 60), ink.accent), "ask", each.question)
             for each in exchanges_in(familiarity.nearest[:2])

@@ -7,6 +7,7 @@ from dani_model.data.examples import Document, Exchange
 from dani_model.data.familiarity import assess
 from dani_model.data.source import Source
 from dani_model.data.spelling import resemblances
+from dani_model.inference.guess import ALIKE
 from dani_model.text import clean
 
 LIBRARY = Exchange("What time does the library open?", "At nine.")
@@ -23,6 +24,10 @@ TEXT = Corpus("text", (Document("El río baja frío."), Document("La niebla sube
 texts = st.text(max_size=12).map(clean).filter(bool)
 
 
+def familiar(corpus, question):
+    return assess(corpus, question).score >= ALIKE
+
+
 @pytest.fixture(scope="module")
 def bundled():
     return Source().read()
@@ -33,19 +38,19 @@ def bundled():
     ["oye, dime la capital de Francia", "cual es la capital de fransia", "que sonido hace el gatp", "holaaaaa dani 😀"],
 )
 def test_a_new_phrasing_or_a_typo_is_familiar(bundled, question):
-    assert assess(bundled, question).familiar
+    assert familiar(bundled, question)
 
 
 @pytest.mark.parametrize(
     "question", ["¿Cuál es la capital de Japón?", "cuanto pesa una vaca", "mi impresora no imprime", "", "¿?", "zzxq"]
 )
-def test_a_near_miss_or_a_stranger_is_a_guess(bundled, question):
-    assert not assess(bundled, question).familiar
+def test_a_near_miss_or_a_stranger_is_unfamiliar(bundled, question):
+    assert not familiar(bundled, question)
 
 
 def test_few_held_out_phrasings_are_flagged(bundled):
     questions = [question for question, _ in bundled.validation[::3]]
-    assert sum(not assess(bundled, question).familiar for question in questions) < 0.15 * len(questions)
+    assert sum(not familiar(bundled, question) for question in questions) < 0.15 * len(questions)
 
 
 def test_a_near_miss_is_shown_three_different_things_like_it(bundled):
@@ -58,39 +63,39 @@ def test_nothing_is_shown_when_nothing_is_alike():
 
 
 def test_a_tiny_corpus_tells_a_typo_from_another_subject():
-    assert assess(FAQ, "what time does the libary open").familiar
+    assert familiar(FAQ, "what time does the libary open")
     other = assess(FAQ, "what time does the gymnasium open")
-    assert not other.familiar and other.nearest[0] == LIBRARY
+    assert other.score < ALIKE and other.nearest[0] == LIBRARY
 
 
-def test_unknown_words_alone_are_a_guess_even_when_they_resemble_known_ones():
+def test_unknown_words_alone_are_unfamiliar_even_when_they_resemble_known_ones():
     corpus = Corpus("one", (Exchange("photosynthesis", "Plants eat light."),))
     result = assess(corpus, "photosinthesis")
-    assert not result.familiar and result.nearest == corpus.train
+    assert result.score < ALIKE and result.nearest == corpus.train
 
 
 def test_teaching_makes_a_question_familiar_and_hides_what_it_overruled():
     pool, later = Exchange("Is there a pool?", "No."), Exchange(LIBRARY.question, "At ten.")
     taught = FAQ.with_taught((pool, later))
-    assert not assess(FAQ, pool.question).familiar and assess(taught, "is there a POOL").familiar
+    assert not familiar(FAQ, pool.question) and familiar(taught, "is there a POOL")
     nearest = assess(taught, LIBRARY.question).nearest
     assert nearest[0] == later and LIBRARY not in nearest
 
 
-def test_a_pasted_page_is_a_guess(bundled):
-    assert not assess(bundled, " ".join(question for question, _ in bundled.validation)).familiar
+def test_a_pasted_page_is_unfamiliar(bundled):
+    assert not familiar(bundled, " ".join(question for question, _ in bundled.validation))
 
 
 def test_plain_text_knows_its_own_words_and_their_beginnings():
-    assert assess(TEXT, "la nie").familiar and assess(TEXT, "la nie").nearest[0] == TEXT.train[1]
-    assert not assess(TEXT, "el volcán").familiar and not assess(TEXT, "¿?").familiar
+    assert familiar(TEXT, "la nie") and assess(TEXT, "la nie").nearest[0] == TEXT.train[1]
+    assert not familiar(TEXT, "el volcán") and not familiar(TEXT, "¿?")
 
 
 @settings(max_examples=100, derandomize=True, deadline=None)
 @given(st.lists(st.builds(Exchange, texts, texts), min_size=1, max_size=5), st.text(max_size=20))
 def test_any_corpus_knows_its_own_questions_and_can_judge_any_other(exchanges, question):
     corpus = Corpus("any", tuple(exchanges))
-    assert all(assess(corpus, each.question).familiar for each in exchanges)
+    assert all(familiar(corpus, each.question) for each in exchanges)
     result = assess(corpus, question)
     assert 0 <= result.score <= 1
     assert len({answer for _, answer in result.nearest}) == len(result.nearest) <= 3
@@ -104,3 +109,8 @@ def test_one_slip_or_another_ending_resembles_a_word(typed):
 @pytest.mark.parametrize(("typed", "known"), [("1991", {"1990"}), ("rato", {"gato"}), ("pato", {"pato", "pavo"})])
 def test_numbers_short_words_and_known_words_are_no_typos(typed, known):
     assert resemblances(typed, known) == {}
+
+
+def test_a_corpus_of_sums_is_composed_and_one_of_phrasings_is_looked_up(bundled):
+    sums = Corpus("sums", tuple(Exchange(f"{a}+{b}", str(a + b)) for a in range(20) for b in range(20)))
+    assert assess(sums, "3+30").composed and not assess(bundled, "hola").composed and not assess(FAQ, "lunch").composed

@@ -6,6 +6,7 @@ from dani_model.explain.prediction import predict
 from dani_model.explain.provenance import provenance
 from dani_model.explain.sources import prove, sources
 from dani_model.inference.generation import generate, score_reply
+from dani_model.inference.model import LanguageModel
 from dani_model.messages import DaniError
 from dani_model.training.learner import replay
 from dani_model.training.run import new_run
@@ -23,6 +24,7 @@ def about(snapshot, question, index):
     ("text", "kind", "pieces"),
     [
         ("El gato hace miau.", "copied", ["El gato hace miau."]),
+        ("El perro hace guau.", "known", ["El perro hace guau."]),
         ("El gato hace guau.", "stitched", ["El gato hace", "hace guau."]),
         ("miau carne pato El jirafa", "new", []),
     ],
@@ -31,6 +33,20 @@ def test_a_reply_is_copied_stitched_or_new(classic_run, text, kind, pieces):
     found = provenance(classic_run.snapshot, score_reply(classic_run.snapshot, CAT, text))
     assert (found.kind, [piece.text for piece in found.pieces]) == (kind, pieces)
     assert all(piece.text in piece.example.text for piece in found.pieces)
+
+
+def test_a_new_question_is_told_from_a_seen_one_and_its_reply_is_never_called_copied(classic_run):
+    model = classic_run.snapshot
+    seen, new = (
+        provenance(model, score_reply(model, each, "El gato hace miau.")) for each in (CAT.upper(), "gato qué")
+    )
+    assert (seen.kind, seen.question_seen, new.kind, new.question_seen) == ("copied", True, "known", False)
+
+
+def test_without_the_training_data_nothing_is_claimed(classic_run):
+    model = LanguageModel(classic_run.snapshot.network, classic_run.snapshot.template)
+    found = provenance(model, generate(model, CAT))
+    assert (found.kind, found.question_seen) == ("unknown", None)
 
 
 def test_the_sources_of_a_token_are_the_exchanges_most_like_it(any_run):

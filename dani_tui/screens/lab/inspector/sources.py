@@ -86,10 +86,15 @@ def sources_sentence(prediction: Prediction, origin: Provenance, ranked: list[In
     if prediction.model.epoch == 0:
         return t("This model is untrained, so no exchange has taught it anything yet.")
     first = {
-        "copied": t("This reply is copied from the training data."),
-        "stitched": t("This reply is stitched from pieces of training replies."),
+        "copied": t("The training data has this very text.")
+        if origin.question_seen is None
+        else t("The training data has this question with this reply."),
+        "known": t("The training data gives this reply only to other questions."),
+        "stitched": t("Nearly all of this reply is in the training data, in pieces."),
+        "unknown": t("The training data is not at hand, so what it held is unknown."),
         "new": t("This reply is new: little of it is in the training data."),
     }[origin.kind]
+    first = f"{t('The question is new.')} {first}" if origin.question_seen is False else first
     return f"{first} {t('These most taught {token}:', token=quoted(prediction.text))}" if ranked else first
 
 
