@@ -98,5 +98,10 @@ def check_choices(choices: Choices) -> Settings:
     settings = Settings(**choices)
     for name in choices:
         if not uses(settings.model, name):
-            raise DaniError("{name} is a setting of --model {model} only.", name=name, model=", ".join(owners(name)))
+            raise DaniError(
+                "{name} is a setting of another network: {model}.",
+                name=name,
+                model=", ".join(owners(name)),
+                remedy="model",
+            )
     return settings

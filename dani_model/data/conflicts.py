@@ -25,7 +25,7 @@ def conflicts(corpus: Corpus) -> list[Conflict]:
     alike: dict[Hashable, list[Exchange]] = defaultdict(list)
     for exchange in exchanges_in(corpus.train + corpus.validation):
         if exchange.origin and not exchange.history and corpus.taught_answer(exchange) is None:
-            alike[exchange.key].append(exchange)
+            alike[corpus.key_of(exchange)].append(exchange)
     found = []
     for exchanges in alike.values():
         answers: dict[str, dict[str, None]] = defaultdict(dict)

@@ -55,7 +55,7 @@ class Corpus:
 
     @cached_property
     def distinct_questions(self) -> tuple[str, ...]:
-        """Those that fold to the same words and have different answers."""
+        """Those that fold to the same words and have different answers in one file. Between files, it is a conflict."""
         return () if self.bundled else _distinct_questions(self.train)
 
     @cached_property
@@ -105,4 +105,4 @@ class Corpus:
 @lru_cache(maxsize=2)
 def _distinct_questions(train: tuple[Example, ...]) -> tuple[str, ...]:
     """Teaching makes a new corpus with the same rows."""
-    return told_apart((each.key, each.question, each.answer) for each in exchanges_in(train))
+    return told_apart(((each.key, each.origin), each.question, each.answer) for each in exchanges_in(train))

@@ -63,7 +63,7 @@ class Report:
         """Why there is no headline."""
         if self.headline:
             return None
-        return Note("Nothing is held out, so there is no fair score. Give a file of new examples with --test.")
+        return Note("Nothing is held out, so there is no fair score. Give a file of new examples.", remedy="test")
 
     def __repr__(self) -> str:
         quoted = (f"{name} {value}" for name, value in zip(QUOTED, _quoted(self.headline), strict=True) if value)

@@ -115,8 +115,8 @@ def _why_missing(corpus: Corpus, name: str) -> Note:
     if getattr(corpus, name):
         return Note("Every question of this split has been taught, so none is held out any more.")
     if name == "validation":
-        return Note("There is no validation split. Give one with --validation, or add more examples.")
-    return Note("There is no test split. Give one with --test.")
+        return Note("There is no validation split. Add more examples, or give one.", remedy="validation")
+    return Note("There is no test split. Give one.", remedy="test")
 
 
 def _cautions(split: SplitReport) -> list[Note]:

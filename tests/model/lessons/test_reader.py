@@ -55,7 +55,7 @@ ASK = 'do.ask = "¿Cuándo hierve el aceite?"'
         ("minutes = 2", "minuets = 2", ", minuets: There is no such field"),
         ("water.csv", "wine.csv", ", corpus: There is no such file"),
         ("epochs = 60", "epochs = true", ", settings.epochs: epochs must be a whole number"),
-        ("epochs = 60", "heads = 2", ", settings: heads is a setting of --model transformer"),
+        ("epochs = 60", "heads = 2", ", settings: heads is a setting of another network: transformer"),
         ("is {sure}", "is {shure}", BLOCKS["text"].strip().removeprefix("dani: water.toml")),
         ("is {sure}", "is {sure.__class__}", ", step 3, text.en: No measure called"),
         ("is {sure}", "is {sure", ", step 3, text.en: A brace has no partner"),

@@ -59,7 +59,11 @@ def test_conflicts_between_files_are_listed_and_settled_by_teaching(classroom):
     assert dani("conflicts", *classroom, "--json").json == {"question": "¿Cuántos huesos hay?", "answers": answers}
     assert dani("conflicts", *classroom, "--keep", "1.3").mistake
     assert not dani("conflicts", *classroom, "--keep", "1.2").out
-    assert dani("ask", "¿Cuántos huesos hay?", *classroom).out == "300\n"
+    assert (
+        dani("ask", "¿Cuántos huesos hay?", *classroom).out
+        == dani("ask", "cuantos huesos hay", *classroom).out
+        == "300\n"
+    )
     dani("taught", "undo", *classroom)
     assert "1.2  300  (luis/faq.csv)" in dani("conflicts", *classroom).out
 

@@ -17,6 +17,13 @@ from dani_tui.exports.recipe import recipe
 from tests.pets import PETS
 
 
+@pytest.fixture(autouse=True, scope="module")
+def for_a_posix_shell():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("dani_tui.exports.recipe.WINDOWS", False)
+        yield
+
+
 @pytest.mark.parametrize("model", ["classic", "transformer"])
 def test_the_commands_give_the_same_weights_on_another_machine(model, tmp_path, monkeypatch):
     data = tmp_path / "private" / "-it's $mine.csv"
