@@ -4,8 +4,6 @@ import json
 from contextlib import suppress
 from typing import Any, TypeVar
 
-import msgspec
-
 from dani_model.data.resources import home
 from dani_model.storage.files import locked, rename, write_text
 
@@ -16,13 +14,16 @@ Value = TypeVar("Value")
 
 def read_preferences() -> dict[str, Any]:
     """A missing or unreadable file means the defaults."""
-    with suppress(OSError, RecursionError, ValueError, msgspec.ValidationError):
-        return msgspec.convert(json.loads((home() / "preferences.json").read_bytes()), dict[str, Any])
+    with suppress(OSError, RecursionError, ValueError):
+        if isinstance(document := json.loads((home() / "preferences.json").read_bytes()), dict):
+            return document
     return {}
 
 
 def preference(name: str, kind: type[Value]) -> Value | None:
     """None if it is missing or not of that kind. One such does not cost the others."""
+    import msgspec  # `dani --help` starts sooner without it
+
     with suppress(msgspec.ValidationError):
         return msgspec.convert(read_preferences().get(name), kind)
     return None
@@ -35,5 +36,5 @@ def remember(**changes: Any) -> None:
         before = read_preferences()
         if not before and path.is_file():  # it may hold a course's progress, behind one wrong comma
             rename(path, path.with_suffix(".unreadable"))
-        document = {"version": VERSION, **before, **msgspec.to_builtins(changes)}
+        document = {"version": VERSION, **before, **changes}
         write_text(path, json.dumps(document, indent=2) + "\n")

@@ -23,7 +23,7 @@ def remember_opened(library: Library) -> None:
         opened = _Opened(list(map(str, library.source.data)), library.model, None)
     if opened != (preference("opened", _Opened) or _Opened([], None, None)):
         with suppress(DaniError):  # a folder that cannot be written to is reported when a run is saved
-            remember(opened=opened)
+            remember(opened=msgspec.to_builtins(opened))
 
 
 def last_opened() -> Library:

@@ -15,6 +15,7 @@ _IN_APP: dict[str, Note | str] = {
     **dict.fromkeys(RULES, "Ctrl+R"),
     **dict.fromkeys(_READING, Note("/columns")),
     "model": "Ctrl+N",
+    "max_tokens": "Ctrl+G",
     "data": "Ctrl+O",
     "load": "Ctrl+O",
     "test": Note("/evaluate FILE"),

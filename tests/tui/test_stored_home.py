@@ -13,7 +13,7 @@ from dani_model.lessons.course import course
 from dani_model.storage.library import library_for
 from dani_model.storage.model_file import load_run
 from dani_model.storage.sharing import share_run
-from dani_tui.preferences import read_preferences
+from dani_tui.preferences import preference, read_preferences, remember
 from tests.command import dani
 
 WIFI = Exchange("¿Hay wifi?", "Sí, en todo el centro.")
@@ -66,3 +66,10 @@ def test_its_preferences_and_lesson_progress_open():
     first, second = map(progress_in, course()[:2])
     assert first.finished and (second.step, second.finished, second.predictions) == (3, False, (0,))
     assert (read_preferences()["language"], read_preferences()["theme"]) == ("es", "light")
+
+
+def test_preferences_that_cannot_be_read_are_set_aside_and_not_written_over(home):
+    (home / "preferences.json").write_text(broken := '{"lessons": {},}')
+    remember(theme="dark")
+    assert preference("theme", str) == "dark" and preference("theme", int) is None
+    assert (home / "preferences.unreadable").read_text() == broken

@@ -38,5 +38,5 @@ def _first_failures(split: SplitReport, width: int) -> Lines:
     for failure in split.failures[:PRINTED_FAILURES]:
         lines += failure_lines(failure, width)
     if len(split.failures) > PRINTED_FAILURES:
-        lines += note(t("The rest are in --json, and on the app's Report screen (F6)."), width)
+        lines += note(t("The rest are in --json, and on the app's Report screen."), width)
     return lines

@@ -55,7 +55,7 @@ def test_data_shows_a_file_as_it_was_read(pets_file):
         ("train --out pets.jsonl/m.npz", "not a folder"),
         ("train --resume --seed 1", "--epochs"),
         ("train --resume --data pets.jsonl", "no run to resume"),
-        ("teach ¿? hola", "question"),
+        ("teach ' ' hola", "question"),
         ("--epochs 3 ask hola", "--epochs"),
         ("--train --temperature 1", "--temperature"),
         ("--evaluate --out m.npz", "--out"),
