@@ -163,7 +163,7 @@ class Library:
         return read(path, Source(options=options).completed(earlier).options)
 
     def _source(self) -> Source:
-        latest = next((kept for kept in self.store.runs() if kept.kind != "interim"), None)
+        latest = next(self.store.runs(), None)
         return self.source.completed(latest.about.source) if latest else self.source
 
     def _data_as_for(self, earlier: Source) -> CurrentData:
