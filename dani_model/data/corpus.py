@@ -56,7 +56,7 @@ class Corpus:
     @cached_property
     def distinct_questions(self) -> tuple[str, ...]:
         """Those that fold to the same words and have different answers in one file. Between files, it is a conflict."""
-        return () if self.bundled else _distinct_questions(self.train)
+        return () if self.bundled else _distinct_questions(self.train, tuple(each.origin for each in self.train))
 
     @cached_property
     def _words(self) -> Words:
@@ -103,6 +103,6 @@ class Corpus:
 
 
 @lru_cache(maxsize=2)
-def _distinct_questions(train: tuple[Example, ...]) -> tuple[str, ...]:
-    """Teaching makes a new corpus with the same rows."""
+def _distinct_questions(train: tuple[Example, ...], origins: tuple[str, ...]) -> tuple[str, ...]:
+    """Teaching makes a new corpus with the same rows. Equal rows may differ in `origins`, so the cache needs those."""
     return told_apart(((each.key, each.origin), each.question, each.answer) for each in exchanges_in(train))
