@@ -28,7 +28,7 @@ from dani_tui.widgets.workspace import Workspace
 # isort: off
 # Importing these fills the table of actions, in the order in which the palette lists them.
 from dani_tui.screens.table import SCREENS
-from dani_tui.actions import talking, training, files, sources, exports  # noqa: F401
+from dani_tui.actions import talking, training, files, sources, exports, published  # noqa: F401
 from dani_tui.shell import actions  # noqa: F401
 
 
@@ -62,6 +62,11 @@ class DaniApp(App[None]):
         if files.is_new(library):
             start, leave = partial(self.workspace.own.worker.open, choices=choices), partial(self.handle, Quit())
             self.at_start = [partial(files.show_reading, self.workspace, library, start, leave)]
+
+    def begin_with_published(self, name: str) -> None:
+        """If the user declines to download it, nothing is left to show."""
+        leave = partial(self.handle, Quit())
+        self.at_start = [partial(published.obtain, self.workspace, name, self.workspace.own.worker.use, leave)]
 
     def get_default_screen(self) -> MainScreen:
         return self.main

@@ -16,7 +16,12 @@ from dani_tui.preferences import read_preferences
 
 
 def launch(
-    library: Library | None, choices: Choices | None, sampling: Sampling, neural_only: bool, lesson: str | None
+    library: Library | None,
+    choices: Choices | None,
+    sampling: Sampling,
+    neural_only: bool,
+    lesson: str | None,
+    pretrained: str | None = None,
 ) -> list[str]:
     """Returns the errors that the user has not seen yet."""
     if sys.platform != "win32":  # whose driver turns the kitty keyboard on regardless
@@ -32,11 +37,13 @@ def launch(
         from dani_tui.shell.driver import PosixDriver
 
         app.driver_class = PosixDriver
-    if library and not lesson:
+    if pretrained:
+        app.begin_with_published(pretrained)
+    elif library and not lesson:
         app.preview_if_new(library, choices)
     if lesson:
         app.at_start.append(lambda: app.workspace.do("lesson", lesson))
-    elif not preferences.get("lessons"):
+    elif not preferences.get("lessons") and not pretrained:
         app.workspace.own.tell(Note("New here? /lesson starts a three-minute lesson."), action="lesson")
     gc.freeze()
     gc.enable()

@@ -3,6 +3,8 @@ import os
 from functools import cache
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+# No test, however random, reaches Hugging Face or the models that the user has downloaded.
+os.environ.update(HF_HUB_OFFLINE="1", HF_HUB_CACHE=os.path.join(os.devnull, "hub"))  # noqa: PTH118
 
 import pytest
 from hypothesis import settings

@@ -6,16 +6,18 @@ No token sees a later one, so the keys and values before the fork stay as they w
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
+from threading import Lock
 from typing import NamedTuple
 
 import numpy as np
 
-from dani_model.arrays import Floats
+from dani_model.arrays import Floats, Ints, Ragged
 from dani_model.data.sequences import Batch
 from dani_model.networks.gpt import GPT
 from dani_model.networks.layers import Parameters
 from dani_model.networks.packing import Attend, AttentionBackward, by_head, causal_mask
-from dani_model.networks.stack import Passed
+from dani_model.networks.protocol import Decoder
+from dani_model.networks.stack import CachedDecoder, Passed
 from dani_model.networks.trace import Trace
 
 
@@ -75,15 +77,20 @@ class RememberingGPT(GPT):
     """For weights that never change, and are too many to read a conversation again for each question about it."""
 
     _read: dict[frozenset[int], Prefix] = field(default_factory=dict)  # by the units silenced
+    _reading: Lock = field(default_factory=Lock)
 
     blank = None  # a published model has no token that stands for a hidden one
 
     def prefix(self, ids: Sequence[int]) -> Prefix:
-        prefix = self._read.get(self.silenced, Prefix()).reading(self, ids)
-        for other in self._read.copy().keys() - {self.silenced, frozenset()}:
-            self._read.pop(other, None)
-        self._read[self.silenced] = prefix
+        if (prefix := self._read.get(self.silenced, Prefix())).shared(ids) < len(ids):
+            with self._reading:  # what another thread is reading is likely to be much the same
+                for other in self._read.keys() - {self.silenced, frozenset()}:
+                    del self._read[other]
+                prefix = self._read[self.silenced] = self._read.get(self.silenced, Prefix()).reading(self, ids)
         return prefix
+
+    def decoder(self, batch: Batch) -> Decoder:
+        return _Resumed(self, batch) if len(batch) == 1 and len(batch.prompts.ids) > 1 else super().decoder(batch)
 
     def trace(self, batch: Batch) -> Trace:
         ids = batch.sequences()[0].ids.tolist()
@@ -94,6 +101,20 @@ class RememberingGPT(GPT):
             layers.append(passed.layer.traced(np.array([0]), q[:count], k[:count], mask))
         logits = self.unembed(Parameters(self.weights, {}, ""), passed.stream)[0][0]
         return self.traced(self.embed(batch, None), len(batch.targets.ids) - 1, layers, logits)
+
+
+class _Resumed(CachedDecoder):
+    """All of the prompt but its last token comes from the prefix."""
+
+    def __init__(self, network: RememberingGPT, batch: Batch) -> None:
+        *self._earlier, self._last = batch.prompts.ids.tolist()
+        self._prefix = network.prefix
+        super().__init__(network, Batch.joined(Ragged.of([self._earlier]), batch.targets))
+
+    def step(self, previous: Ints | None) -> Floats:
+        if previous is None:
+            self.resume((k, v) for _, k, v in self._prefix(self._earlier).layers)
+        return super().step(np.array([self._last]) if previous is None else previous)
 
 
 def prefix_of(network: GPT, ids: Sequence[int]) -> Prefix:

@@ -190,7 +190,7 @@ class Stack(Network):
         )
 
     def decoder(self, batch: Batch) -> Decoder:
-        return _CachedDecoder(self, batch)
+        return CachedDecoder(self, batch)
 
 
 def _rows(layer: Layer, embedded: Embedded, predictions: Ints) -> Ints:
@@ -210,7 +210,7 @@ def _last_stream(passes: Iterable[Passed]) -> Floats:
     return stream
 
 
-class _CachedDecoder:
+class CachedDecoder:
     """The prompt goes through the layers once, and after that only the newest token does."""
 
     def __init__(self, network: Stack, batch: Batch) -> None:
@@ -220,6 +220,10 @@ class _CachedDecoder:
         self._caches: list[Cache] = []
         self._rows: Ints = np.arange(len(batch))
         self._written = 0
+
+    def resume(self, read: Iterable[tuple[Floats, Floats]]) -> None:
+        """In place of the first step, takes each layer's keys and values for the prompts."""
+        self._caches, self._written = [Cache(self._prompts.packing, k, v) for k, v in read], 1
 
     def step(self, previous: Ints | None) -> Floats:
         network, prompts, packing = self._network, self._prompts, self._prompts.packing

@@ -25,6 +25,7 @@ LONGEST_CONTEXT = 1024  # tokens. Attention takes memory as its square.
 class PretrainedModel(LanguageModel):
     template: ChatTemplate
     source: str  # its name on the Hub, or its folder
+    earlier: LanguageModel | None = None  # before its template was edited, so that its replies can still be inspected
 
     @property
     def name(self) -> str:
@@ -35,7 +36,7 @@ class PretrainedModel(LanguageModel):
 
     def with_template(self, template: ChatTemplate) -> Self:
         self.require_chat()
-        return replace(self, template=template)
+        return replace(self, template=template, earlier=self)
 
     def require_chat(self) -> None:
         if self.continues:

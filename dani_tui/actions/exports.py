@@ -12,6 +12,7 @@ from dani_tui.dialogs.form import Field
 from dani_tui.dialogs.saving import ask_where
 from dani_tui.drawing.ink import ink
 from dani_tui.exports.formats import exported, kind_of
+from dani_tui.exports.markdown import chat_markdown
 from dani_tui.exports.transcript import Said, transcript
 from dani_tui.session.background import TaskQueue
 from dani_tui.strings import hide_folders, t
@@ -66,7 +67,8 @@ def _export(pages: Pages, intro: str, suggestion: str) -> None:
         typed = [line.value for line in pages.query(Input)] + session.chat.private_texts
 
         def write(path: Path, replace: bool, with_chat: bool = True) -> None:
-            kind, run = kind_of(path), session.run
+            kind = kind_of(path)
+            run = session.status.run if kind in ("chat", "screen") else session.run
             chat = transcript(session.chat.with_this_model) if with_chat or kind == "chat" else []
             if kind == "chat":
                 _require_chat(chat)
@@ -75,10 +77,10 @@ def _export(pages: Pages, intro: str, suggestion: str) -> None:
 
             def work() -> None:
                 if kind == "screen":
-                    taught = [text for exchange in run.snapshot.corpus.taught for text in exchange]
+                    taught = [text for exchange in (run.snapshot.corpus.taught if run else ()) for text in exchange]
                     text = screen_svg(screen, ink.colours, list(filter(is_private, typed + taught)))
                 else:
-                    text = exported(kind, run, chat)
+                    text = exported(kind, run, chat) if run else chat_markdown(chat)
                 write_text(path, text, replace=replace)
 
             # A queue of its own, or the chat would wait for the report.

@@ -120,7 +120,7 @@ def save(workspace: Workspace, _: str) -> None:
 
 @action("attach", Note("Bring back exchanges taught before the file moved"), "attach recuperar")
 def attach(workspace: Workspace, origin: str) -> None:
-    session, library = workspace.session, workspace.session.status.library
+    session, library = workspace.session, workspace.session.library
 
     def done(count: int) -> None:
         session.tell(Note("Attached {count} taught exchanges.", count=count))

@@ -16,6 +16,8 @@ from dani_tui.cli.explain import explain
 from dani_tui.cli.export import export
 from dani_tui.cli.lessons import lessons
 from dani_tui.cli.output import remark
+from dani_tui.cli.patch import patch
+from dani_tui.cli.pretrained import source_of
 from dani_tui.cli.runs import runs
 from dani_tui.cli.taught import taught
 from dani_tui.cli.teach import teach
@@ -34,11 +36,12 @@ class _CommandsFirst(click.Group):
     cls=_CommandsFirst,
     invoke_without_command=True,
     subcommand_metavar="[COMMAND]",
-    commands=[train, evaluate, ask, explain, teach, taught, data, conflicts, runs, export, lessons],
+    commands=[train, evaluate, ask, explain, patch, teach, taught, data, conflicts, runs, export, lessons],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
     help=t("Chat with a tiny language model, watch it train, and see why it says each word. Alone, opens the app."),
 )
 @options.naming
+@options.pretrained
 @options.neural_only
 @click.option("--lesson", metavar="N|FILE", help=t("Open the app in a lesson."))
 @click.option("--train", "then_train", is_flag=True, help=t("Train without opening the app."))
@@ -69,7 +72,9 @@ def _hand_down(context: click.Context, given: options.Given) -> None:
 
 
 def _without_screen(context: click.Context, given: options.Given) -> None:
-    options.refuse(context, ("lesson", *options.SAMPLING), "--train" if given["then_train"] else "--evaluate")
+    options.refuse(
+        context, ("lesson", "pretrained", *options.SAMPLING), "--train" if given["then_train"] else "--evaluate"
+    )
     if given["then_train"] or options.choices_of(given):
         run = train_model(given, quiet=given["then_evaluate"] and given["as_json"])
         if given["then_evaluate"]:
@@ -83,6 +88,9 @@ def _open_app(context: click.Context, given: options.Given) -> None:
     from dani_model.settings import check_choices
 
     options.refuse(context, ("as_json", "out", "force", "history"), t("the app"))
+    source = None if given["pretrained"] is None else source_of(given)
+    if source:
+        options.refuse(context, ("lesson", "test", "seed"), "--pretrained")
     choices, sampling, library = options.choices_of(given), options.sampling_of(given), options.library_of(given)
     if not library.load:
         check_choices({"model": library.model, **choices} if library.model else choices)
@@ -93,7 +101,9 @@ def _open_app(context: click.Context, given: options.Given) -> None:
 
     named = choices or any(options.is_given(given[name]) for name in ("data", "model", "load", "validation", "test"))
     with advising(in_app):
-        problems = launch(library if named else None, choices or None, sampling, given["neural_only"], given["lesson"])
+        problems = launch(
+            library if named else None, choices or None, sampling, given["neural_only"], given["lesson"], source
+        )
     for problem in problems:
         remark(f"dani: {problem}")
     context.exit(1 if problems else 0)

@@ -3,15 +3,20 @@
 import threading
 import time
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass, replace
-from typing import Generic, TypeVar
+from dataclasses import dataclass
+from typing import Generic, Protocol, TypeVar
 
 from dani_model.messages import DaniError, Note
 
 T = TypeVar("T")
-Progress = Callable[[float], None]
+Shown = TypeVar("Shown", contravariant=True)
 Post = Callable[[Callable[[], None]], None]
 """Runs a function on the interface thread, and then redraws. Any thread may call it."""
+
+
+class Progress(Protocol[Shown]):
+    def __call__(self, fraction: float, so_far: Shown | None = None, /) -> None:
+        """Raises once the work is no longer wanted. `so_far` is the slot's value until there is a better one."""
 
 
 def fail(post: Post, error: Exception) -> None:
@@ -53,7 +58,7 @@ class Background(Generic[T]):
     def busy(self) -> bool:
         return self.result.progress is not None
 
-    def want(self, key: Hashable, work: Callable[[Progress], T], *, keep: bool = False) -> Result[T]:
+    def want(self, key: Hashable, work: Callable[[Progress[T]], T], *, keep: bool = False) -> Result[T]:
         """Starts the work unless it is already done or under way. With `keep`, the old value shows meanwhile."""
         if key != self.result.key:
             self._ticket += 1
@@ -79,16 +84,16 @@ class Background(Generic[T]):
             self._running, task, self._waiting = True, self._waiting, None
             threading.Thread(target=task, daemon=True).start()
 
-    def _run(self, ticket: int, key: Hashable, work: Callable[[Progress], T]) -> None:
+    def _run(self, ticket: int, key: Hashable, work: Callable[[Progress[T]], T]) -> None:
         reported = time.monotonic()
 
-        def progress(fraction: float) -> None:
+        def progress(fraction: float, so_far: T | None = None) -> None:
             nonlocal reported
             if ticket != self._ticket:
                 raise _Cancelled
             if time.monotonic() - reported > 0.2:
                 reported = time.monotonic()
-                self._post(lambda: self._deliver(ticket, replace(self.result, progress=fraction)))
+                self._post(lambda: self._deliver(ticket, Result(key, so_far or self.value, None, fraction)))
 
         result: Result[T] = Result(key)
         try:

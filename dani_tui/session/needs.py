@@ -16,6 +16,7 @@ class Need:
 
 MODEL = Need(lambda *_: True, Note("No model. Ctrl+O opens a file."))
 ATTENTION = Need(lambda model, _: model.network.heads, Note("This network has no attention. Ctrl+N changes it."))
+CAUSAL = Need(lambda model, _: model.network.causal, Note("This needs a GPT. Ctrl+N changes the model."))
 CORPUS = Need(lambda model, status: model.corpus and status.run, Note("This model's training data is not at hand."))
 TIMELINE = Need(
     lambda model, status: model.epoch is not None and status.run,

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from dani_model.data.examples import Exchange
+from dani_model.explain.prediction import predict
 from dani_model.explain.provenance import Provenance, provenance
 from dani_model.inference.chat import answer
 from dani_model.inference.generation import Reply, branch, score_reply
@@ -11,6 +12,7 @@ from dani_model.inference.model import LanguageModel
 from dani_model.inference.sampling import GREEDY
 from dani_model.inference.support import support_for
 from dani_model.messages import DaniError, Note
+from dani_model.pretrained.offers import WARNING
 from dani_model.storage.library import Library
 from dani_model.training.run import Run
 from dani_model.training.snapshots import Pins, Snapshot
@@ -40,6 +42,7 @@ class Session:
         self.stepwise = False  # replies come one token at a time
         self.suggestion = ""  # what a lesson wants the chat to offer
         self._heard = heard
+        self._warned = False  # of what a published model can say
         self._pins = Pins()
         self._undo = UndoLog()
         self._early: list[str] = []  # asked before there was a model
@@ -52,6 +55,13 @@ class Session:
                 raise DaniError(CORPUS.why_not.template)
             raise DaniError("There is no model yet. Open a data file or a saved model first.")
         return self.status.run
+
+    @property
+    def library(self) -> Library:
+        """For what is taught. Under a model with no run, the status still names the library of the one before."""
+        if self.status.bare:
+            raise DaniError(CORPUS.why_not.template)
+        return self.status.library
 
     @property
     def model(self) -> LanguageModel:
@@ -83,6 +93,9 @@ class Session:
                 self.tasks.run(lambda: advice(library, run), self._advise)
                 if not library.root:  # as a lesson's has
                     self.tasks.run(lambda: remember_opened(library), lambda _: None)
+            if status.bare and not self._warned:
+                self._warned = True
+                self.tell(WARNING, "warning")
             early, self._early = self._early, []
             for question in early:
                 self.ask(question)
@@ -187,6 +200,9 @@ class Session:
                 turn.shown = self.chat.writing = None
             self.chat.add(turn, after, model)
             self.selection.select(turn, doubted if token is None else min(token, len(tokens) - 1))
+            if self.status.bare:  # once it has read the whole reply, any token of it opens at once
+                self.selection.update()
+                self.tasks.run(lambda: predict(snapshot, turn.reply, len(tokens) - 1), lambda _: None)
 
         self._pins.pin(snapshot)
         self.tasks.run(work, show, always=lambda: self.streaming.show(None))
@@ -220,7 +236,7 @@ class Session:
             self.tasks.run(lambda: library.store.taught.remove(old), lambda _: self._removed(old))
 
     def undo(self) -> None:
-        library = self.status.library
+        library = self.library
         self.tasks.run(lambda: self._undo.undo(library), self._removed)
 
     def _removed(self, exchange: Exchange) -> None:

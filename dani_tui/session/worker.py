@@ -66,12 +66,18 @@ class TrainingWorker:
 
         self._commands.put(reopen)
 
-    def use(self, model: LanguageModel) -> None:
-        """Puts the run away, and a model that has none in its place."""
+    def use(self, load: Callable[[], LanguageModel]) -> None:
+        """Puts the run away, and a model that has none in its place. If that fails, the run carries on."""
 
         def use() -> None:
             self._save()
-            self._work = self._before_teaching = None
+            self._publish(opening=True)
+            try:
+                model = load()
+            except DaniError:
+                self._publish(opening=False)
+                raise
+            self._work = self._before_teaching = self._watch = None
             self._status = Status(self._status.library, serial=self._status.serial + 1, opening=False, bare=model)
             self._publish()
 
@@ -154,6 +160,8 @@ class TrainingWorker:
         self._post(lambda: self._publish_status(status))
 
     def _require(self) -> tuple[ActiveRun, Trainer]:
+        if self._status.bare:
+            raise DaniError("This model came with no record of its training.")
         if self._work is None:
             raise DaniError("There is no model yet. Open a data file or a saved model first.")
         return self._work

@@ -76,7 +76,8 @@ class BottomBar(Bar):
 
     def state(self) -> object:
         pane, focus = self.pages.pane, self.session.selection
-        return [(key.cap, key.hint) for key in pane.shortcuts()] if pane else None, focus.moment, focus.silenced
+        keys = [(key.cap, key.hint) for key in pane.shortcuts()] if pane else None
+        return keys, focus.moment, focus.silenced, self.session.status.bare
 
     def draw(self, width: int, height: int) -> Drawing:
         pane, focus = self.pages.pane, self.session.selection
@@ -90,10 +91,8 @@ class BottomBar(Bar):
         own = [_hint(key.cap, key.hint, "key", key.names.split()[-1]) for key in keys]
         major = [hint for hint, key in zip(own, keys, strict=True) if not key.minor][:3]
         last = [self._action("help"), self._action("quit")]
-        common = [
-            self._action(each)
-            for each in ("next_pane", "palette", "tab", "pause", "retrain", "teach", "network", "open")
-        ]
+        training = () if self.session.status.bare else ("pause", "retrain", "teach")
+        common = [self._action(each) for each in ("next_pane", "palette", "tab", *training, "network", "open")]
         shown: list[Text] = []
         for hint in (*major, *common[:3], *(hint for hint in own if hint not in major), *common[3:]):
             if joined([*first, *shown, hint, *last], "  ").cell_len < width:

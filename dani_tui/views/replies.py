@@ -32,7 +32,7 @@ def reply_text(
     reply: Reply, selected: int | None = None, shown: int | None = None, link: tuple[str | int, ...] = ()
 ) -> Text:
     """A click on a token picks (*link, its index)."""
-    text = line()
+    text = line(*(each.text for each in reply.lead))
     for index, token in enumerate(reply.tokens[:shown]):
         style = ink.selected if index == selected else ink.shade(token.probability)
         piece = line((END_MARK if token.end else token.text, style))
@@ -50,6 +50,7 @@ def turn_label(turn: ReplyEntry) -> list[str]:
     parts = [source, name(reply.model_name), epoch_name(reply.epoch)]
     if origin := turn.provenance:
         parts += [t("new question")] * (origin.question_seen is False) + [name(origin.kind)] * reply.ended
+    parts += [t("stopped")] * reply.stopped
     parts += [] if reply.sampling.greedy else [sampling_name(reply.sampling)]
     parts += [t("{count} silenced", count=len(reply.silenced))] if reply.silenced else []
     parts += [percent(reply.probability)] if turn.kind != "reply" and reply.ended else []

@@ -68,7 +68,7 @@ async def test_twenty_tabs_stay_within_reach_on_a_small_terminal(kept, classic_r
 async def test_a_model_with_no_training_chats_and_each_view_says_what_it_lacks(kept, classic_run):
     model = LanguageModel(classic_run.snapshot.network, classic_run.snapshot.template)
     async with using(kept(classic_run)) as user:
-        user.session.worker.use(model)
+        user.session.worker.use(lambda: model)
         await user.sees("no record of its training")
         assert "miau" in (await user.ask("sonido del gato")).reply.text
         inspector = user.lab.inspector
@@ -78,10 +78,18 @@ async def test_a_model_with_no_training_chats_and_each_view_says_what_it_lacks(k
             await user.until(lambda lack=lack: str(lack) in inspector.text if lack else "Working" not in inspector.text)
         assert {"features", "arithmetic", "removal", "units"} <= set(inspector.offered)
         assert not {"sources", "history"} & set(inspector.offered)
-        for page in ("compare", "data", "report"):
+        for page in ("data", "report"):
             user.app.workspace.do(page)
             await user.until(lambda: "not at hand" in user.app.pages.page.panes[0].text)
-        for name in ACTIONS.keys() - {"quit", "theme", "language", "lesson", "network"}:
+        for name in ACTIONS.keys() - {
+            "quit",
+            "theme",
+            "language",
+            "lesson",
+            "network",
+            "compare_published",
+            "compare_base",
+        }:
             user.app.workspace.do(name)
             await user.press("escape")
         assert user.app.is_running

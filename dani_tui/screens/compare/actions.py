@@ -56,3 +56,13 @@ def pause_rival(page: "ComparePage", _: str) -> None:
 @on_page("compare_split", Note("Compare the validation loss, or the training loss"), "curves curvas")
 def compare_split(page: "ComparePage", _: str) -> None:
     page.curves.validation = not page.curves.validation
+
+
+@on_page("compare_published", Note("Compare Dani's GPT with a published model"), "real")
+def compare_published(page: "ComparePage", _: str) -> None:
+    page.comparer.start_published(base=False)
+
+
+@on_page("compare_base", Note("Compare a published model before and after tuning"), "base")
+def compare_base(page: "ComparePage", _: str) -> None:
+    page.comparer.start_published(base=True)

@@ -1,9 +1,14 @@
 """Which comparison is under way, if any."""
 
+from functools import partial
+
 from dani_model.messages import DaniError, Note
+from dani_model.pretrained.offers import BASE, TUNED
 from dani_model.storage.twins import Change
+from dani_tui.actions.published import Loader, obtain
 from dani_tui.screens.compare.comparison import Comparison
 from dani_tui.screens.compare.model_pair import ModelPair
+from dani_tui.screens.compare.published import PublishedPair
 from dani_tui.screens.compare.twin_form import twin_form
 from dani_tui.session.networks import network_named
 from dani_tui.widgets.workspace import Workspace
@@ -12,11 +17,16 @@ from dani_tui.widgets.workspace import Workspace
 class Comparer:
     def __init__(self, workspace: Workspace) -> None:
         self.comparison: Comparison | None = None
+        self.published: PublishedPair | None = None  # the other kind of comparison
         self.offering = True  # the list of comparisons is in sight
         self.news: Note | None = None  # why the last comparison ended by itself
         self._workspace = workspace
 
     def follow_lab(self) -> None:
+        if self.published and self.published.session is not self._workspace.session:
+            self.end()
+        if self.published:
+            self.published.follow_lab()
         if self.comparison is None:
             return
         pair = self.comparison.pair
@@ -28,7 +38,24 @@ class Comparer:
     def end(self, news: Note | None = None) -> None:
         if self.comparison:
             self.comparison.pair.stop()
-        self.comparison, self.offering, self.news = None, True, news
+        if self.published:
+            self.published.stop()
+        self.comparison, self.published, self.offering, self.news = None, None, True, news
+
+    def start_published(self, base: bool) -> None:
+        """The published model in the Lab, or else the first on offer, against Dani's GPT; or base against tuned."""
+        workspace, bare = self._workspace, self._workspace.session.status.bare
+
+        def begin(*loaders: Loader | None) -> None:
+            self.end()
+            self.published, self.offering = PublishedPair(workspace.session, *loaders), False
+
+        if base:
+            obtain(workspace, BASE, lambda first: obtain(workspace, TUNED, partial(begin, first)))
+        elif bare:
+            begin(None, lambda: bare)
+        else:
+            obtain(workspace, TUNED, partial(begin, None))
 
     def start(self, against: Change | str) -> Comparison:
         """Twins, or the Lab's model and a network. What is refused leaves the present comparison alone."""
@@ -48,6 +75,10 @@ class Comparer:
 
     def ask(self, question: str) -> None:
         """In the comparison under way; failing that, in one with the next network."""
+        if self.published:
+            self.offering = False
+            self.published.ask(question)
+            return
         comparison = self.comparison or self.start(
             network_named("", self._workspace.session.run.snapshot.settings.model)
         )

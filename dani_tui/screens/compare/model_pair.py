@@ -29,6 +29,11 @@ class Trainee:
     def _complain(self, note: Note) -> None:
         self.problem = note
 
+    def stop(self) -> None:
+        """Returns at once. The process does not end before any last save is done."""
+        self.worker.stop()
+        threading.Thread(target=self.worker.join, daemon=False).start()
+
 
 class ModelPair:
     """The Lab's model as it goes, against a network by name. Or, with a change, twins that stay as begun."""
@@ -112,10 +117,8 @@ class ModelPair:
         return True
 
     def stop(self) -> None:
-        """Returns at once. The process does not end before any last save is done."""
         for each in self.trainees:
-            each.worker.stop()
-            threading.Thread(target=each.worker.join, daemon=False).start()
+            each.stop()
 
 
 def _subject(session: Session) -> object:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from dani_model.messages import Note
+from dani_model.pretrained import offers
 from dani_model.registry import NETWORKS
 from dani_model.storage.twins import Change
 from dani_model.training.run import Run
@@ -14,7 +15,7 @@ from dani_tui.drawing.layout import line, pick, row, wrap
 from dani_tui.drawing.rows import moved
 from dani_tui.screens.compare.comparer import Comparer
 from dani_tui.screens.compare.results_view import setting_text
-from dani_tui.session.needs import CORPUS
+from dani_tui.session.needs import MODEL
 from dani_tui.strings import say, t
 from dani_tui.strings.names import name
 from dani_tui.widgets.pane import Pane
@@ -32,7 +33,7 @@ class Offer:
 
 class OfferPane(Pane):
     ID = "offer"
-    NEEDS = (CORPUS,)
+    NEEDS = (MODEL,)
     TITLE = Note("Compare")
     ABOUT = Note(
         "An experiment is fair when only one thing differs. A twin has the same seed, data and settings as your model "
@@ -45,7 +46,23 @@ class OfferPane(Pane):
         self.comparer = comparer
         self._place = 0
 
-    def _offers(self, run: Run) -> list[Offer]:
+    def _offers(self) -> list[Offer]:
+        status, start = self.session.status, self.comparer.start_published
+        return [
+            *(self._trained_here(status.run) if status.run else []),
+            Offer(
+                t("Dani's GPT against {model}", model=status.bare.name if status.bare else offers.title(offers.TUNED)),
+                t("The same code, with published weights: replies, tokens and sizes."),
+                partial(start, base=False),
+            ),
+            Offer(
+                t("A base model against the tuned one"),
+                t("{first} against {second}", first=offers.title(offers.BASE), second=offers.title(offers.TUNED)),
+                partial(start, base=True),
+            ),
+        ]
+
+    def _trained_here(self, run: Run) -> list[Offer]:
         comparer, settings = self.comparer, run.snapshot.settings
 
         def network(other: str) -> Offer:
@@ -88,7 +105,13 @@ class OfferPane(Pane):
 
     def state(self) -> object:
         status = self.session.status
-        return (status.run and status.run.snapshot.settings, self._place, self.comparer.comparison, self.comparer.news)
+        return (
+            status.bare,
+            status.run and status.run.snapshot.settings,
+            self._place,
+            self.comparer.comparison,
+            self.comparer.news,
+        )
 
     def draw(self, width: int, height: int) -> Drawing:
         news = self.comparer.news
@@ -97,7 +120,7 @@ class OfferPane(Pane):
         lines += wrap((say(news), ink.warning), width) if news else []
         lines += [line()]
         follow = range(0)
-        for place, offer in enumerate(self._offers(self.session.run)):
+        for place, offer in enumerate(self._offers()):
             title = row(line((f"{place + 1}  ", ink.key), offer.title), place == self._place, width)
             drawn = [pick(each, "offer", place) for each in (title, *wrap((offer.detail, ink.muted), width, " " * 5))]
             if place == self._place:
@@ -107,7 +130,7 @@ class OfferPane(Pane):
         return Drawing(lines, caption=line((caption, ink.muted)), follow=follow)
 
     def shortcuts(self) -> list[Key]:
-        count = len(self._offers(run)) if (run := self.session.status.run) else 0
+        count = len(self._offers()) if self.session.status.model else 0
         return [
             Key("enter", "Enter", t("start"), lambda _: self.picked("offer", self._place)),
             Key("up down", "↑↓", t("choose"), lambda key: setattr(self, "_place", moved(self._place, count, key, 1))),
@@ -116,4 +139,5 @@ class OfferPane(Pane):
 
     def picked(self, *what: str | int) -> None:
         self._place = int(what[1])
-        self._offers(self.session.run)[self._place].take()
+        for offer in self._offers()[self._place :][:1]:
+            offer.take()

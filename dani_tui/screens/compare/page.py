@@ -8,6 +8,7 @@ from dani_model.messages import DaniError
 from dani_tui.screens.compare.cases import CasesPane
 from dani_tui.screens.compare.comparer import Comparer
 from dani_tui.screens.compare.offer import OfferPane
+from dani_tui.screens.compare.published_pane import PublishedPane
 from dani_tui.screens.compare.replies import OrderPane, RepliesPane
 from dani_tui.screens.compare.results import CurvesPane, ScoresPane
 from dani_tui.screens.compare.twin_form import typed_change
@@ -31,27 +32,36 @@ class ComparePage(Page):
         self.curves, self.scores = CurvesPane(workspace, comparer), ScoresPane(workspace, comparer)
         self.cases = CasesPane(workspace, comparer)
         self.replies = RepliesPane(workspace, comparer, self.cases.move)
+        self.published = PublishedPane(workspace, comparer)
+        self.published.frame.display = False
         super().__init__(workspace, [self.replies], [self.curves, self.scores, self.cases, self.order])
         self._board = Container(self.replies.frame, *self.sharing, id="board")
 
     def compose(self) -> ComposeResult:
-        yield from (self.offer, self._board)
+        yield from (self.offer, self._board, self.published.frame)
 
     @property
     def panes(self) -> list[Pane]:
-        return [self.offer] if self.offer.display else super().panes
+        return (
+            [self.offer] if self.offer.display else [self.published] if self.published.frame.display else super().panes
+        )
 
     def update(self) -> None:
         self.rest()
         if self.comparer.comparison and not self.comparer.offering:
             self.comparer.comparison.update(self.workspace.session.neural_only)
+        elif self.comparer.published and not self.comparer.offering:
+            self.comparer.published.update()
 
     def rest(self) -> None:
         """Out of sight too, or its training might go on with a network that the Lab has taken over."""
         self.comparer.follow_lab()
-        if self.offer.display != (offering := self.comparer.offering):
+        views = self.offer, self._board, self.published.frame
+        wanted = views[0 if self.comparer.offering else 2 if self.comparer.published else 1]
+        if not wanted.display:
             focused = any(pane.active for pane in self.panes)
-            self.offer.display, self._board.display = offering, not offering
+            for view in views:
+                view.display = view is wanted
             if focused:
                 self.reveal(self.panes[0], focus=True)
 
@@ -72,7 +82,7 @@ class ComparePage(Page):
 
     def cancel(self) -> bool:
         comparison = self.comparer.comparison
-        if comparison and self.offer.display:
+        if (comparison or self.comparer.published) and self.offer.display:
             self.comparer.offering = False
         elif comparison and not comparison.pair.paused:
             comparison.pair.pause(True)

@@ -63,7 +63,7 @@ def remove_taught(page: "DataPage", _: str) -> None:
 @action("removed", Note("Bring back a taught exchange that was removed"), "removed quitados")
 def removed(workspace: Workspace, _: str) -> None:
     session = workspace.session
-    gone = session.status.library.store.taught.removed()
+    gone = session.library.store.taught.removed()
     if not gone:
         raise DaniError("No taught exchange has been removed.")
     items = [Item(" → ".join(each), "", partial(session.teach, each)) for each in gone]
@@ -72,7 +72,7 @@ def removed(workspace: Workspace, _: str) -> None:
 
 @action("export_taught", Note("Export the taught exchanges"), "share compartir")
 def export_taught(workspace: Workspace, _: str) -> None:
-    session, library = workspace.session, workspace.session.status.library
+    session, library = workspace.session, workspace.session.library
     if not library.taught():
         raise DaniError("Nothing is taught on this corpus. Ctrl+L teaches an exchange.")
 

@@ -4,11 +4,13 @@ from dataclasses import replace
 from functools import partial
 
 from dani_model.explain.gradient_step import column_named
+from dani_model.inference.support import is_private
 from dani_model.messages import DaniError, Note
 from dani_tui.actions.registry import actions_of
 from dani_tui.dialogs.form import Field, Form
 from dani_tui.dialogs.picker import Item, choice_among
 from dani_tui.dialogs.settings import parse_number, sampling_form
+from dani_tui.screens.lab.inspector.patching import PatchingTab
 from dani_tui.screens.lab.inspector.sources import SourcesTab
 from dani_tui.screens.lab.inspector.tab import UnitListTab
 from dani_tui.screens.lab.inspector.table import TABS, tab_named
@@ -114,3 +116,25 @@ def prove(lab: Lab, _: str) -> None:
     if isinstance(tab, SourcesTab) and not tab.lack:
         lab.session.selection.then(tab.prove)
         lab.inspector.rewind()
+
+
+@on_page("patch", Note("Change a word, and map where the answer changes"), "patch trasplantar")
+def patch(lab: Lab, words: str) -> None:
+    """`/patch Peru Chile` needs no form."""
+    tab = lab.show_tab("patching")
+
+    def swap(old: str, new: str) -> None:
+        if not (old and new):
+            raise DaniError("Give a word, and another to put in its place.")
+        if is_private(new):
+            lab.session.ask(new)  # and so the support reply answers it
+        elif isinstance(tab, PatchingTab):
+            tab.swaps = {old: new}
+
+    if words:
+        old, _, new = words.partition(" ")
+        swap(old, new.strip())
+    elif not tab.lack:
+        fields = [Field("old", t("this word"), placeholder="Perú"), Field("new", t("becomes"), placeholder="Chile")]
+        intro = t("It is changed wherever it comes before the selected token, in every turn.")
+        lab.workspace.open(Form(t("Change a word"), intro, fields, lambda values: swap(*values.values())))

@@ -5,6 +5,7 @@ from textual.timer import Timer
 
 from dani_model.inference.chat import suggestions
 from dani_model.messages import Note
+from dani_model.pretrained.offers import SUGGESTIONS
 from dani_tui.drawing.contents import Drawing, Key, direction
 from dani_tui.drawing.ink import ink
 from dani_tui.drawing.layout import Lines, cell, line, note, pick
@@ -88,10 +89,10 @@ class ChatPane(PromptedPane, can_focus=False):
 
     @property
     def suggestion(self) -> str:
-        run = self.session.status.run
+        run, bare = self.session.status.run, self.session.status.bare
         if self.session.suggestion:
             return self.session.suggestion
-        ideas = suggestions(run.snapshot.corpus) if run else [""]
+        ideas = suggestions(run.snapshot.corpus) if run else SUGGESTIONS[bare.continues] if bare else [""]
         asked = {turn.reply.question for turn in self.session.chat.turns}
         return next((idea for idea in ideas if idea not in asked), ideas[len(self._history) % len(ideas)])
 

@@ -10,10 +10,11 @@ from dani_tui.drawing.contents import Drawing, Key
 from dani_tui.drawing.ink import ink
 from dani_tui.drawing.layout import cell, line, spread
 from dani_tui.drawing.marks import progress_bar
-from dani_tui.session.needs import TIMELINE
-from dani_tui.strings import t
+from dani_tui.session.needs import MODEL, TIMELINE
+from dani_tui.strings import say, t
 from dani_tui.strings.names import duration, epoch_name
 from dani_tui.views.curves import dropout_caption, loss_chart, loss_legend, span_of
+from dani_tui.views.model_card import model_card
 from dani_tui.views.replies import reply_text
 from dani_tui.widgets.pane import Pane
 from dani_tui.widgets.workspace import Workspace
@@ -21,7 +22,7 @@ from dani_tui.widgets.workspace import Workspace
 
 class LossPane(Pane):
     ID = "loss"
-    NEEDS = (TIMELINE,)
+    NEEDS = (MODEL,)
     TITLE = Note("Loss")
     ABOUT = Note(
         "The loss is how surprised the network is by the right tokens: lower is better. The solid curve is measured on "
@@ -36,13 +37,15 @@ class LossPane(Pane):
         self.log_scale = True
 
     def title(self) -> str:
-        return t("Loss: how wrong it still is")
+        return t("This model") if self.session.status.bare else t("Loss: how wrong it still is")
 
     def state(self) -> object:
         return self.session.status, self.session.selection.moment, self.log_scale
 
     def draw(self, width: int, height: int) -> Drawing:
         status, moment = self.session.status, self.session.selection.moment
+        if status.bare:
+            return Drawing(model_card(status.bare, width), caption=line((say(TIMELINE.why_not), ink.muted)))
         run, sample = self.session.run, status.sample
         lines = [self._legend(run, width)]
         lines += loss_chart(run, width, max(3, height - 2), self.log_scale, moment.step if moment else None)
@@ -91,6 +94,8 @@ class LossPane(Pane):
 
     def shortcuts(self) -> list[Key]:
         status = self.session.status
+        if status.bare:
+            return [Key("enter", "Enter", t("hidden tokens"), "system")] * (not status.bare.continues)
         return [
             Key("left right", "←→", t("time travel"), "earlier later"),
             Key("space", t("Space"), t("resume") if status.paused else t("pause"), "pause"),

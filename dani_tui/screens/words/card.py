@@ -28,7 +28,7 @@ class CardPane(WordsPane):
     def draw_found(self, found: WordsResult, width: int, height: int) -> Drawing:
         if found.card is None:
             return Drawing(note(t("Search for another word, or click one on the map."), width))
-        lines = card_view(found.snapshot.vocabulary, found.card, width, self._neighbour if self.has_focus else None)
+        lines = card_view(found.model.vocabulary, found.card, width, self._neighbour if self.has_focus else None)
         cursor = len(lines) - len(found.card.neighbours) + self._neighbour
         return Drawing(lines, follow=range(cursor, cursor + 1) if self._neighbour else range(1))
 

@@ -31,7 +31,7 @@ class WordsPage(Page):
 
     def update(self) -> None:
         if not self.map.lack:
-            self.search.update(self.session.snapshot)
+            self.search.update(self.session.model)
         self._pace_replay()
 
     def _pace_replay(self) -> None:

@@ -15,6 +15,7 @@ from dani_tui.strings import t
 from dani_tui.strings.names import quoted, shorten, token_name
 
 CELLS_PER_WORD, CELLS_PER_LABEL = 13, 24  # any denser, and the map reads as a paragraph
+MOST_ROWS = 4  # of a vector, so that its neighbours stay in sight
 MOST_FIGURES = 16  # a vector this short is written out under its colours
 
 
@@ -35,8 +36,9 @@ def unknown_word(found: WordsResult, width: int) -> Lines:
 def card_view(vocabulary: Vocabulary, card: WordCard, width: int, neighbour: int | None) -> Lines:
     sentence = t("To the network, {word} is these {count} numbers.", word=quoted(card.text), count=len(card.vector))
     lines = [*wrap(sentence, width), *_vector(card, width)]
-    uses = t("Used {asked:,}× in questions, {said:,}× in replies.", asked=card.in_questions, said=card.in_replies)
-    lines += note(uses, width)
+    if card.in_questions is not None:
+        uses = t("Used {asked:,}× in questions, {said:,}× in replies.", asked=card.in_questions, said=card.in_replies)
+        lines += note(uses, width)
     if card.neighbours:
         lines += [line(), spread((t("Nearest words"), ink.accent), (t("cosine"), ink.muted), width)]
     for place, (id_, cosine) in enumerate(card.neighbours.items()):
@@ -47,7 +49,7 @@ def card_view(vocabulary: Vocabulary, card: WordCard, width: int, neighbour: int
 
 
 def _vector(card: WordCard, width: int) -> Lines:
-    values, scale = card.vector.tolist(), float(np.abs(card.vector).max())
+    values, scale = card.vector[: MOST_ROWS * width].tolist(), float(np.abs(card.vector).max())
     size = 6 if len(values) <= MOST_FIGURES else 2 if len(values) <= 2 * width else 1
     across, lines = max(1, width // size), []
     for first in range(0, len(values), across):
@@ -55,11 +57,12 @@ def _vector(card: WordCard, width: int) -> Lines:
         lines.append(heat(some, scale, size))
         if len(values) <= MOST_FIGURES:
             lines.append(line(*(signed(each, size, "+.2f" if abs(each) < 10 else "+.0f") for each in some)))
-    return lines if len(values) <= MOST_FIGURES else [*lines, heat_legend(scale)]
+    rest = "  " + t("{count} more", count=len(card.vector) - len(values)) if len(values) < len(card.vector) else ""
+    return lines if len(values) <= MOST_FIGURES else [*lines, line(heat_legend(scale), (rest, ink.muted))]
 
 
 def map_view(found: WordsResult, width: int, height: int) -> Lines:
-    vocabulary, card = found.snapshot.vocabulary, found.card
+    vocabulary, card = found.model.vocabulary, found.card
     marks: dict[int, Mark] = {}
 
     def label(id_: int, style: Style, sign: str = "") -> Text:

@@ -38,7 +38,7 @@ class VocabularyPane(WordsPane, PromptedPane, can_focus=False):
         self.entry.placeholder = t("Type a word that Dani may know")
         if not found.matches:
             return Drawing(unknown_word(found, width))
-        vocabulary, matches, place = found.snapshot.vocabulary, found.matches, self._place(found)
+        vocabulary, matches, place = found.model.vocabulary, found.matches, self._place(found)
         rows = Rows(len(matches), lambda i: match_row(vocabulary, matches[i], i == place, width))
         count = (
             t("matches: {count:,}", count=len(matches)) if found.query else t("{count:,} tokens", count=len(matches))

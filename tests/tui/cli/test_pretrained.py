@@ -58,3 +58,10 @@ def test_an_export_reads_back_and_is_replaced_only_by_force(tmp_path):
     assert dani(*export).status == 0
     assert dani(*ask, "--pretrained", tmp_path / "out").out == dani(*ask, "--load", tmp_path / "gpt.npz").out
     assert "--force" in dani(*export).mistake and dani(*export, "--force").status == 0
+
+
+def test_patch_maps_every_layer_and_head(tmp_path):
+    terse = write_model(tmp_path, tied=False, template="{{ messages[-1].content }}?!")
+    found = dani("--pretrained", terse, "patch", "--json", "a", "b").json
+    assert [len(each) for each in found["heads"]] == [4, 4] and found["stream"][0][0] == pytest.approx(1, abs=1e-3)
+    assert "a→b" in dani("patch", "--pretrained", terse, "a", "b").out

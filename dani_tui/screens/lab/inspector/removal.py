@@ -15,6 +15,8 @@ from dani_tui.strings import percent, t
 from dani_tui.strings.names import quoted, token_name
 from dani_tui.views.waiting import waiting
 
+MOST_IN_ORDER = 12  # of the question's tokens; more are listed by how much they matter
+
 
 class RemovalTab(Tab):
     TITLE = Note("Words")
@@ -30,16 +32,17 @@ class RemovalTab(Tab):
         self._effects: Background[list[WordEffect]] = Background(session.post)
 
     def update(self, seen: Inspection) -> None:
-        self._effects.want(seen, lambda _: word_effects(seen.prediction))
+        self._effects.want(seen, lambda progress: word_effects(seen.prediction, progress))
 
     def state(self, seen: Inspection) -> object:
         return self._effects.result
 
     def draw(self, seen: Inspection, width: int, height: int) -> Drawing:
         result = self._effects.result
-        return Drawing(
-            waiting(result, width) if result.value is None else removal_view(seen.prediction, result.value, width)
-        )
+        if result.value is None:
+            return Drawing(waiting(result, width))
+        lines = removal_view(seen.prediction, result.value, width)
+        return Drawing(lines, footer=[] if result.progress is None else waiting(result, width))
 
 
 def removal_view(prediction: Prediction, effects: list[WordEffect], width: int) -> Lines:
@@ -62,7 +65,11 @@ def removal_view(prediction: Prediction, effects: list[WordEffect], width: int) 
     scale = max(0.05, *(abs(each.effect) for each in effects))
     column = min(width, 60) if width < 72 else min(60, (width - 3) // 2)
     asked, said = ([each for each in effects if bool(each.back) == in_reply] for in_reply in (False, True))
-    tables = [_table(t("Question"), asked, scale, column), _table(t("Reply so far"), said[::-1], scale, column)]
+    if len(asked) > MOST_IN_ORDER:
+        asked.sort(key=lambda each: -abs(each.effect))
+    reply = prediction.reply
+    title = t("Context") if len(asked) > len(reply.words) else t("Question")
+    tables = [_table(title, asked, scale, column), _table(t("Reply so far"), said[::-1], scale, column)]
     return wrap(sentence, width) + beside(tables, width)
 
 
@@ -73,7 +80,7 @@ def _table(title: str, effects: list[WordEffect], scale: float, width: int) -> L
     titles = cell((t("without"), ink.accent), 8, right=True), cell((t("lost"), ink.accent), 8, right=True)
     lines = [line(cell((title, ink.accent), label), *titles)]
     for each in effects:
-        text = f"−{each.back} {token_name(each.text)}" if each.back else each.text
+        text = f"−{each.back} {token_name(each.text)}" if each.back else token_name(each.text)
         name = cell(text if each.known else (f"{text} ?", ink.warning), label)
         lost = signed(100 * each.effect, 8, "+.1f")
         lines.append(

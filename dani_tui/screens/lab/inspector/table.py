@@ -2,7 +2,17 @@
 
 from dani_model.messages import DaniError
 from dani_model.text import fold
-from dani_tui.screens.lab.inspector import attention, features, history, learning_step, removal, sources, sums, units
+from dani_tui.screens.lab.inspector import (
+    attention,
+    features,
+    history,
+    learning_step,
+    patching,
+    removal,
+    sources,
+    sums,
+    units,
+)
 from dani_tui.screens.lab.inspector.tab import Tab
 from dani_tui.strings import say
 
@@ -15,6 +25,7 @@ TABS: dict[str, type[Tab]] = {
     "history": history.HistoryTab,
     "learning": learning_step.LearningTab,
     "attention": attention.AttentionTab,
+    "patching": patching.PatchingTab,
 }
 
 

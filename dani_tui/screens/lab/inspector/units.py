@@ -9,15 +9,16 @@ from dani_model.explain.units import Context, UnitCard, unit_card
 from dani_model.messages import Note
 from dani_tui.drawing.contents import Drawing
 from dani_tui.drawing.ink import ink
-from dani_tui.drawing.layout import Lines, beside, cell, flow, line, pick, row, window, wrap
+from dani_tui.drawing.layout import Lines, beside, cell, flow, line, note, pick, row, window, wrap
 from dani_tui.drawing.marks import signed
 from dani_tui.screens.lab.inspector.features import feature_label
 from dani_tui.screens.lab.inspector.tab import UnitListTab
 from dani_tui.screens.lab.inspector.terms import term, total
 from dani_tui.session.background import Background
+from dani_tui.session.needs import CORPUS
 from dani_tui.session.selection import Inspection
 from dani_tui.session.session import Session
-from dani_tui.strings import number, percent, t
+from dani_tui.strings import number, percent, say, t
 from dani_tui.strings.names import ending, quoted, token_name
 
 INPUTS = 21
@@ -133,6 +134,8 @@ def _card(card: UnitCard | None, width: int) -> Lines:
         tokens = [line(token_name(text), " ", (number(value, "+.1f"), ink.signed(value))) for text, value in pushes]
         for index, some in enumerate(flow(tokens, width - 12)):
             lines.append(line(cell(("" if index else title, ink.accent), 12), some))
+    if not card.highest:
+        return [*lines, line(), *note(say(CORPUS.why_not), width)]
     for title, contexts in ((t("Highest in training"), card.highest), (t("Lowest in training"), card.lowest)):
         lines += [line((title, ink.accent)), *(_context(each, width) for each in contexts)]
     return lines
