@@ -34,12 +34,13 @@ class Canvas:
         self.cells = [[(" ", Style.null())] * width for _ in range(height)]
         self._bits = np.zeros((height, width), int)
 
-    def dots(self, on: np.ndarray, style: Style) -> None:
+    def dots(self, on: np.ndarray, style: Style, behind: bool = False) -> None:
         """Adds the dots that are set in a (4 × height, 2 × width) mask. A cell takes the style drawn last."""
         bits = np.einsum("yjxi,ji->yx", on.reshape(self.height, 4, self.width, 2), _DOT_BITS)
-        self._bits |= bits
+        if not behind:
+            self._bits |= bits
         for y, x in np.argwhere(bits).tolist():
-            self.cells[y][x] = (chr(0x2800 + self._bits[y, x]), style)
+            self.cells[y][x] = (chr(0x2800 + (self._bits[y, x] | bits[y, x])), style)
 
     def lines(self) -> Lines:
         return [
@@ -59,6 +60,7 @@ class Curve:
     ys: Floats
     style: Style
     dashed: bool = False  # it takes every other cell, so a curve drawn before it shows through
+    behind: bool = False  # a later curve takes its cells, and does not lend it a colour
 
 
 def thinned(xs: Floats | Ints, ys: Floats, columns: int, span: float) -> tuple[Floats, Floats]:
@@ -109,7 +111,7 @@ def chart(
         here = dot_rows(mean)
         before = np.concatenate([here[:1], here[:-1]])
         on = (ys >= np.fmin(here, before + 1)) & (ys <= np.fmax(here, before - 1)) & ~np.isnan(here)
-        canvas.dots(on & (np.arange(columns) % 4 < 2) if curve.dashed else on, curve.style)
+        canvas.dots(on & (np.arange(columns) % 4 < 2) if curve.dashed else on, curve.style, curve.behind)
 
     labels: dict[int, str] = {}
     for tick in _ticks(bottom, top, log):

@@ -12,8 +12,8 @@ from dani_tui.strings import number, t
 from dani_tui.strings.names import epoch_name, epoch_number, name
 
 
-def batch_curve(run: Run, style: Style) -> Curve:
-    return Curve(np.arange(len(run.history.train)), run.history.train, style)
+def batch_curve(run: Run, style: Style, behind: bool = False) -> Curve:
+    return Curve(np.arange(len(run.history.train)), run.history.train, style, behind=behind)
 
 
 def train_curve(run: Run, style: Style) -> Curve:
@@ -51,7 +51,7 @@ def over_training(run: Run, curves: list[Curve], width: int, height: int, cursor
 
 
 def loss_chart(run: Run, width: int, height: int, log: bool = True, cursor: int | None = None) -> Lines:
-    curves = [batch_curve(run, ink.faint), train_curve(run, ink.accent), validation_curve(run, ink.second)]
+    curves = [batch_curve(run, ink.faint, behind=True), train_curve(run, ink.accent), validation_curve(run, ink.second)]
     return over_training(run, curves, width, height, cursor, log=log)
 
 
