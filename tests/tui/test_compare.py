@@ -83,7 +83,7 @@ async def test_escape_pauses_a_twin_and_other_data_ends_the_comparison(pets_file
 
 async def test_a_twin_that_cannot_be_trained_says_why(pets_file):
     async with comparing(pets_file) as (user, page):
-        await user.press("6")
+        await user.press("7")
         await user.sees("Train a twin")
         await user.press("down")
         await user.type("0.02")
