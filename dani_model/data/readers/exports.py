@@ -38,7 +38,7 @@ def whatsapp(text: str, out: Collector) -> Iterator[Record]:
     """One person replies, and everyone else asks. A long pause ends a conversation, unless it ends in the reply."""
     stamps, line, messages = list(STAMP.finditer(text)), 1, []
     for stamp, end, time in zip(stamps, [*(each.start() for each in stamps[1:]), None], _times(stamps), strict=False):
-        name, colon, said = text[stamp.end() : end].partition(": ")
+        name, colon, said = text[stamp.end() : end].replace("\xa0", " ").partition(": ")
         said = _ASIDE.sub("", said).strip()
         if colon and said and re.fullmatch('[^\n"“]{1,50}', name) and not _NOTICE.fullmatch(said):
             messages.append((line, time, name.strip("\u200e\u202a\u202c~\u202f "), said))

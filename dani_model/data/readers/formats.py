@@ -23,7 +23,7 @@ _JSON_START = re.compile(r'\s*+(?=[{\[])(?:\[\s*+)*+(?:\{\s*+"[^"\n]*"\s*:|(?<=[
 _CHATTERBOT = re.compile(r"^conversations:\s*\n\s*- +- ", re.MULTILINE)
 _BY_SUFFIX = {".json": "json", ".jsonl": "json", ".ndjson": "json", ".yml": "yaml", ".yaml": "yaml"}
 _BY_SUFFIX |= {".gift": "pairs", ".qna": "pairs", ".srt": "prose", ".vtt": "prose"}
-_LOG_LEVELS = {f"{level}: " for level in ("DEBUG", "INFO", "WARN", "WARNING", "ERROR")}
+_LOG_LEVELS = {f"{level}:" for level in ("DEBUG", "INFO", "WARN", "WARNING", "ERROR")}
 _OFFICE = ("xlsx", "xls", "ods", "docx")
 
 
@@ -100,6 +100,8 @@ def _is_whatsapp(head: str) -> bool:
     """A log has such stamps too, but no person speaks after them."""
     stamps = list(exports.STAMP.finditer(head))
     names = [
-        found[0] for stamp in stamps if (found := re.match(r"[^:\n]{1,40}: ", head[stamp.end() : stamp.end() + 50]))
+        found[0]
+        for stamp in stamps
+        if (found := re.match(r"[^:\n]{1,40}:(?=\s)", head[stamp.end() : stamp.end() + 50]))
     ]
     return bool(stamps) and head.count("\n", 0, stamps[0].start()) < 3 and bool({*names} - _LOG_LEVELS)

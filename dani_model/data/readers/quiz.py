@@ -34,7 +34,8 @@ class Quiz:
             at = None if counting and key.isdigit() else self.labels.get(plain(lettered[1] if lettered else key))
             if at is None and re.fullmatch("-?[0-9]{1,2}|[a-hA-H]", key):
                 at = -1 if key.isalpha() else int(key) - first
-            found.append(key if at is None else self.options[at] if 0 <= at < len(self.options) else "")
+            text = "" if re.fullmatch("(?i)n/?a|nan|null|none|[-?]", key) else key
+            found.append(text if at is None else self.options[at] if 0 <= at < len(self.options) else "")
         return ", ".join(found) if all(found) else ""
 
 
@@ -97,6 +98,7 @@ def quiz_of(record: Record) -> Quiz | None:
         short = OPTION.fullmatch(name)
         labels |= {name: at, short[1] if short else name: at} if name else {}
     keys = [text_of(each).strip() for each in (key if isinstance(key, list) else [key])]
+    keys = [each if each in options else re.sub(r"^([0-9]+)\.0$", r"\1", each) for each in keys]  # As pandas writes.
     if len(keys) == 1 and keys[0] not in options and re.fullmatch(r"\w([,;] ?\w)+", keys[0]):
         keys = re.findall(r"\w", keys[0])
     return Quiz(_unlettered(options), keys, labels)

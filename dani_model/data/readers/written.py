@@ -9,6 +9,7 @@ from dani_model.data.readers.markup import without_tags
 from dani_model.data.readers.quiz import LETTERED, MARK
 from dani_model.data.readers.records import PAIR, QUIZ, Record
 from dani_model.data.remarks import Remark
+from dani_model.text import clean
 
 _NUMBER = r"\d{1,4}(?:\\?[.)]-?|[ºª:]|\s?[-–])"
 _LABEL = (  # Any bullet, bold or number, then a word with its mark, or else a short form.
@@ -58,11 +59,11 @@ class _Entry:
 
 def written(text: str, out: Collector, suffix: str, promised: bool) -> Iterator[Record] | None:
     """None unless most of the text is questions of one style, each with its answer."""
-    sample = [line.strip() for line in text[:100_000].split("\n")]
+    sample = [clean(line) for line in text[:100_000].split("\n")]
     for style in _OPENERS:
         entries, outside = _entries(sample, style)
         if _is_convincing(entries, [sample[place - 1] for place in outside], style, promised):
-            entries, outside = _entries([line.strip() for line in text.split("\n")], style)
+            entries, outside = _entries([clean(line) for line in text.split("\n")], style)
             for place in outside:
                 out.skip(place, Remark.OUTSIDE)
             markdown = suffix in (".md", ".qna") or (style in ("heading", "bold") and suffix != ".docx")

@@ -19,6 +19,7 @@ def quiz(fields):
         lambda at: {"choices": OPTIONS, "answer": OPTIONS[at]},
         lambda at: {"opciones": OPTIONS, "correctas": [at]},
         lambda at: {"respuestas": OPTIONS, "solucion": at},
+        lambda at: {"opciones": OPTIONS, "correcta": float(at)},
         lambda at: {"o": OPTIONS, "a": at, "tags": ["x", "y"]},
         lambda at: {"opciones": dict(zip("ABC", OPTIONS, strict=True)), "respuesta_correcta": "abc"[at]},
         lambda at: {"opciones": [f"{a}) {b}" for a, b in zip("ABC", OPTIONS, strict=True)], "solucion": "ABC"[at]},
