@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from dani_model.data.readers import delimited, exports, plain, syntax, written
+from dani_model.data.readers import delimited, exports, gift, plain, syntax, written
 from dani_model.data.readers.collector import Collector, listed
 from dani_model.data.readers.conversations import gather
 from dani_model.data.readers.limits import MAX_FILE_BYTES, check_lines, check_size
@@ -78,7 +78,7 @@ def _parse(path: Path, out: Collector) -> Iterable[Record]:
     if out.format in ("csv", "tsv"):
         return delimited.delimited(text, out, "\t" if out.format == "tsv" else None)
     if out.format in ("", "pairs"):
-        pairs = written.gift(text, out) if suffix == ".gift" or written.is_gift(text) else None
+        pairs = gift.gift(text, out) if suffix == ".gift" or gift.is_gift(text) else None
         pairs = (
             pairs
             or written.written(text, out, suffix, out.format == "pairs" or "\n# ? " in f"\n{head}")

@@ -18,7 +18,7 @@ from dani_model.data.remarks import Remark
 from dani_model.messages import DaniError
 
 _SAMPLE = 100  # Items by which a list is judged.
-_SPLIT = re.compile(r"(train|test|valid|val\b|dev\b|eval\b|entrenamiento|prueba\b)(?!.*\d)")
+_SPLIT = re.compile(r"(train(ing)?|test(ing)?|val(id(ation)?)?|dev|eval|entrenamiento|prueba)(?![a-z]|.*\d)")
 _DIALOGUES = re.compile(r"conversa\w+|dialog\w*")
 _ABOUT_THE_FILE = re.compile(r"meta\w*|config\w*|info|settings|ajustes|categories")
 
@@ -90,8 +90,11 @@ def _unwrap(document: Any, out: Collector, depth: int = 0) -> list[Any] | None:
             return [{key: column.get(row) for key, column in by_row.items()} for row in questions | answers]
     if _is_row(document.get("columns")) and isinstance(document.get("data"), list):
         return [document["columns"], *document["data"]]
-    if _chat_columns(document):
-        return None
+    return None if _chat_columns(document) else _in_parts(document, out, depth)
+
+
+def _in_parts(document: dict[str, Any], out: Collector, depth: int) -> list[Any] | None:
+    """The items of an object's lists of records. Failing those, of its dictionaries, or else of its longest list."""
     parts = _holding(document, out)
     if len(parts) == 1 and _is_lookup(next(iter(parts.values())), out):
         parts = {}
@@ -110,6 +113,8 @@ def _unwrap(document: Any, out: Collector, depth: int = 0) -> list[Any] | None:
         _require_unrelated(parts)
     elif sum(isinstance(each, list) for each in parts.values()) > 1:
         out.notes.append(Remark.LISTS_JOINED(names=listed(parts)))
+    if dictionaries and not out.options.sheet and (rest := [key for key in document if key not in parts]):
+        out.notes.append(Remark.UNUSED_COLUMNS(columns=listed(rest)))
     items = []
     for key, part in parts.items():
         if _is_dialogues(key, part):
@@ -165,7 +170,7 @@ def _is_lookup(value: Any, out: Collector) -> bool:
 
 def _is_dictionary(value: Any) -> bool:
     """Whether the keys are themselves the questions."""
-    if not isinstance(value, dict) or not value or _SPLIT.match(next(iter(value))):
+    if not isinstance(value, dict) or not value or any(_SPLIT.match(key) and _is_row(value[key]) for key in value):
         return False
     if len(value) < 3 and any(headers.likeness(key, headers.QUESTION) > headers.FAINT for key in value):
         return False

@@ -196,6 +196,9 @@ def _ods(package: _Package) -> Tabs:
                 columns = range(left, left := left + int(cell.get(f"{_TABLE}number-columns-repeated", 1)))
                 text = " ".join("".join(paragraph.itertext()) for paragraph in cell.findall(f"{_TEXT}p")).strip()
                 text = text or next((value for key, value in cell.items() if key.endswith("}value")), "")
+                if text:
+                    check_rows(len(rows))
+                    check_values(len(rows) * len(columns), MAX_CELLS)
                 for row, column in ((row, column) for row in (rows if text and columns else ()) for column in columns):
                     sheet.put(row, column, text)
                     sheet.hidden |= {row} if line.get(f"{_TABLE}visibility", "visible") != "visible" else set()

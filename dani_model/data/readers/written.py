@@ -1,11 +1,11 @@
-"""Questions and answers as people write them in a text: labelled, numbered, under headings, or in Moodle's GIFT."""
+"""Questions and answers as people write them in a text: labelled, numbered, in bold or under headings."""
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from itertools import takewhile
 
 from dani_model.data.readers.collector import Collector
-from dani_model.data.readers.markup import without_tags
 from dani_model.data.readers.quiz import LETTERED, MARK
 from dani_model.data.readers.records import PAIR, QUIZ, Record
 from dani_model.data.remarks import Remark
@@ -21,8 +21,8 @@ _ASKS = re.compile(
 )
 _ANSWERS = re.compile(
     _LABEL.format(
-        "(?:respuesta|opción)(?: correcta)?|(?:correct )?answer|correcta|solución|response|resp|rp?ta|ans|bot|chatbot"
-        "|asistente|assistant|dani|reverso|back",
+        "(?:respuesta )?correcta|respuesta|opción correcta|(?:correct )?answer|solución|response|resp|rp?ta|ans"
+        "|bot|chatbot|asistente|assistant|dani|reverso|back",
         r"[ar]\d*[*_]{0,2}\s?:|r\d*(?:/+[.:]?|\.-?|\s?=|\))",
     ),
     re.IGNORECASE,
@@ -40,21 +40,16 @@ _OPENERS = {  # In the order in which they are tried.
 _WONDERING = re.compile(r"\?|^\W*(?:qué|cómo|cuál|cuánt|cuándo|dónde|quién|por qué|what|how|why|when|where|who)", re.I)
 _FAQ = re.compile(r"faq|preguntas|dudas|questions|cuestionario", re.IGNORECASE)
 _NO_CONTENT = re.compile(r"[-=*_]{3,}|```\w*|>\s.*!#.*|</?details>|<!--.*-->")
-_AFTER_ANSWER = re.compile(
-    r"\*{2,3}(Filters|Prompts)|(explicación|explanation|categoría|category|dificultad|tema)\s?:", re.I
-)
-_GIFT = re.compile(r"(?<!\\)\{\s*((?:[=~#]|(?:T|F|TRUE|FALSE)\b)(?:[^\\{}]|\\.)*+)\}", re.DOTALL)
-_GIFT_ASIDE = re.compile(r"^\s*(?://|\$CATEGORY:).*|::.*?::|\[(?:html|moodle|plain|markdown)\]", re.MULTILINE)
-_GIFT_OPTION = re.compile(
-    r"([=~]|^#(?!\s*=))\s*(?:%(-?[\d.]+)%)?((?:[^\\=~#]|\\.)*+)(?:#(?:[^\\=~]|\\.)*+)?", re.DOTALL
-)
+_ABOUT_THE_QUESTION = re.compile(r"(categoría|category|dificultad|difficulty|tema|tags)\s?:", re.IGNORECASE)
+_BOX = re.compile(r"[-*] (?=\[[ xX]\] )")
 
 
 @dataclass
 class _Entry:
     place: int
+    opener: str
     question: str
-    body: list[str] = field(default_factory=list)
+    body: list[str]
 
 
 def written(text: str, out: Collector, suffix: str, promised: bool) -> Iterator[Record] | None:
@@ -95,8 +90,10 @@ def _entries(lines: list[str], style: str) -> tuple[list[_Entry], list[int]]:
             question, *rest = _INLINE_ANSWER.split(line[opener.end() :], maxsplit=1)
             if style in ("bold", "number") and not rest and not _QUESTION.fullmatch(question):
                 question, *rest = re.split(r"(?:(?<=\?)|(?<=\?\*\*))\s+", question, maxsplit=1)
-            entries.append(current := _Entry(place, question, rest))
+            entries.append(current := _Entry(place, opener[0], question, rest))
             step = 0
+        elif _ABOUT_THE_QUESTION.match(line):
+            outside.append(place)
         elif current and not (heading and (style != "heading" or len(heading[1]) < level)):
             current.body.append(line)
         else:
@@ -127,35 +124,44 @@ def _is_convincing(entries: list[_Entry], outside: list[str], style: str, promis
 
 
 def _record(entry: _Entry, markdown: bool) -> Record:
-    questions, body = [re.sub(rf"^{_NUMBER}\s+", "", entry.question)], entry.body
-    body = body[: next((at for at, line in enumerate(body) if at and _AFTER_ANSWER.match(line)), None)]
-    fence = next((at for at, line in enumerate(body) if line.startswith("```")), None)
-    if fence is not None and all(line.startswith(("- ", "*", ">")) for line in body[:fence]):  # A .qna file.
-        phrasings = entry.body[: next((at for at, line in enumerate(entry.body) if line[0] != "-"), 0)]
-        questions, body = [*questions, *(line[2:] for line in phrasings)], body[fence + 1 :]
-        body = body[: next((at for at, line in enumerate(body) if line.startswith("```")), None)]
-    label = next((at for at in reversed(range(len(body))) if _ANSWERS.match(body[at])), None)
-    before, reply = (body, []) if label is None else (body[:label], body[label:])
-    lettered = [at for at, line in enumerate(before) if LETTERED.match(MARK.sub("", line).lstrip("- "))]
-    reply = [_ANSWERS.sub("", line, count=1) if _ANSWERS.match(line) else line for line in reply]
-    options = (
-        [before[at].lstrip("- ") for at in lettered] if len(lettered) > 1 else [line.lstrip("- ") for line in before]
-    )
-    keyed = len(lettered) > 1 or (len(before) > 1 and len("".join(reply).strip(".)* ")) == 1)
-    if (reply and keyed) or (len(options) > 1 and any(map(MARK.search, options))) or (len(lettered) == len(body) > 2):
-        question = " ".join([questions[0], *before[: lettered[0] if lettered else 0]])
-        return Record(entry.place, [_plain(question, markdown), "".join(reply[:1]).strip(".* "), options], QUIZ)
-    if not reply and len(lettered) < 2 and body:  # "A." is a label unless a "B." follows, and one dash is no list.
+    question, body = re.sub(rf"^{_NUMBER}\s+", "", entry.question), entry.body
+    if quiz := _quiz(question, body):
+        return Record(entry.place, [_plain(quiz[0], markdown), *quiz[1:]], QUIZ)
+    labels = [at for at, line in enumerate(body) if _ANSWERS.match(line)]
+    phrasings = []
+    if "?" in entry.opener:  # A .qna file has phrasings, then filters, then the answer in a fence.
+        phrasings = [line[2:] for line in takewhile(lambda line: line.startswith("- "), body)]
+        fences = [at for at, line in enumerate(body) if line.startswith("```")]
+        body = body[fences[0] + 1 : fences[-1]] if len(fences) > 1 else body[len(phrasings) :]
+    elif labels and (labels[0] == 0 or "?" not in question or _ASKS.match(entry.opener)):
+        question = " ".join([question, *body[: labels[0]]])  # It runs on up to the answer's label.
+        body = [_unlabelled(line) for line in body[labels[0] :]]
+    elif body and not question:
+        question, *body = body
+    elif body and not any(map(LETTERED.match, body[1:])):  # "A." is a label unless a "B." follows.
         body = [re.sub(r"^A\d*[.)] |^[-•] " if len(body) == 1 else r"^A\d*[.)] ", "", body[0]), *body[1:]]
-    if reply:  # What stands before the label is more of the question, or an earlier answer.
-        first = next(at for at, line in enumerate(body) if _ANSWERS.match(line))
-        questions[0] = " ".join([questions[0], *body[:first]])
-        body = [line[found.end() :] if (found := _ANSWERS.match(line)) else line for line in body[first:]]
-    elif not questions[0] and body:
-        questions[0], *body = body
-    return Record(
-        entry.place, [[_plain(each, markdown) for each in questions], _plain("\n".join(body), markdown)], PAIR
-    )
+    questions = [_plain(each, markdown) for each in (question, *phrasings)]
+    return Record(entry.place, [questions, _plain("\n".join(body), markdown)], PAIR)
+
+
+def _quiz(question: str, body: list[str]) -> tuple[str, str, list[str]] | None:
+    """The question, the key and the options. With no key, the right option should have a mark."""
+    label = next((at for at in reversed(range(len(body))) if _ANSWERS.match(body[at])), len(body))
+    key = next(filter(None, map(_unlabelled, body[label:])), "").strip(".* ")
+    lettered = [at for at in range(label) if _is_option(body[at])]
+    options = [body[at].lstrip("- ") for at in (lettered if len(lettered) > 1 else range(label))]
+    if len(lettered) > 1 and (key or any(map(MARK.search, options)) or len(lettered) == len(body) > 2):
+        return " ".join([question, *body[: lettered[0]]]), key, options
+    # A word processor's own letters are not in the text.
+    return (question, key, options) if len(options) > 1 and re.fullmatch(r"[a-hA-H]\)?", key) else None
+
+
+def _is_option(line: str) -> bool:
+    return bool(_BOX.match(line) or LETTERED.match(MARK.sub("", line).lstrip("- ")))
+
+
+def _unlabelled(line: str) -> str:
+    return line[label.end() :] if (label := _ANSWERS.match(line)) else line
 
 
 def _plain(text: str, markdown: bool) -> str:
@@ -173,32 +179,3 @@ def _plain(text: str, markdown: bool) -> str:
         else "" if part.type == "image" else part.content or " " * (part.block or part.type.endswith("break"))
         for part in parts
     )  # fmt: skip
-
-
-def is_gift(text: str) -> bool:
-    blocks = [block for block in re.split(r"\n\s*\n", _GIFT_ASIDE.sub("", text[:20_000])) if block.strip()]
-    return 2 * sum(bool(_GIFT.search(block)) for block in blocks) > len(blocks)
-
-
-def gift(text: str, out: Collector) -> Iterator[Record]:
-    place = 1
-    for block in re.split(r"(?<=\n)(?=[ \t]*\n)|(?<=\}\n)(?=::|¿)", text):
-        start, place = place + block.startswith("\n"), place + block.count("\n")
-        before, *rest = _GIFT.split(_GIFT_ASIDE.sub("", block), maxsplit=1)
-        options = _GIFT_OPTION.findall(rest[0].partition("####")[0]) if rest else []
-        right = [(mark, text) for mark, share, text in options if (float(share) > 0 if share else mark != "~")]
-        question = _unescaped(f"{before.rstrip()} ____ {rest[1].lstrip()}" if rest and rest[1].strip() else before)
-        if rest and rest[0][0] == "#":  # A number, then its tolerance.
-            right = [(mark, text.partition(":")[0]) for mark, text in right]
-        if len(right) > 1 and all("->" in text for _, text in right):
-            for item, _, match in (text.partition("->") for _, text in right if text.strip()[:2] != "->"):
-                yield Record(start, [f"{question} {_unescaped(item)}", _unescaped(match)], PAIR)
-        elif right:  # Several with ~ are all needed, and several with = are each enough.
-            texts = [_unescaped(text) for _, text in right]
-            yield Record(start, [question, ", ".join(texts) if right[0][0] == "~" else texts], PAIR)
-        elif question:
-            out.skip(start, Remark.NO_WORDS)
-
-
-def _unescaped(text: str) -> str:
-    return without_tags(re.sub(r"\\([~=#{}:\\])", r"\1", text.replace("\\n", " "))).strip()

@@ -104,6 +104,6 @@ def test_help_and_ask_import_no_library_that_they_can_do_without(pets):
         lines = process(*arguments, python=["-X", "importtime"]).stderr.decode().splitlines()
         return {line.rpartition("|")[2].strip() for line in lines}
 
-    slow = {"textual", "rich", "charset_normalizer", "clevercsv", "filelock", "threadpoolctl"}
+    slow = {"textual", "rich", "charset_normalizer", "filelock", "threadpoolctl"}
     assert imported("--help") & {*slow, "numpy", "click"} == {"click"}
     assert imported("ask", *pets, "hola") & {*slow, "numpy"} == {"numpy"}

@@ -65,6 +65,14 @@ def test_a_question_needs_no_question_mark(files, entry):
     assert files.pairs("a.md", f"# Preguntas\n{text}") == pairs
 
 
+@pytest.mark.parametrize(
+    "answer",
+    ["Hay:\n✅ pan\n✅ sal", "Hay:\n* pan\n* sal", "Mal.\nSolución: otra.", "Opción 1: a\nOpción 2: b"],
+)
+def test_an_answer_that_looks_like_options_or_has_a_label_inside_stays_whole(files, answer):
+    assert files.pairs("a.txt", f"1. ¿Qué?\n{answer}\n2. ¿Ya?\nSí.")[0] == ("¿Qué?", answer.replace("\n", " "))
+
+
 def test_a_qna_file_has_phrasings(files):
     text = "# ? hola\n- buenas\n```\nHola.\n```\n**Prompts:**\n- [más](#2)"
     assert files.pairs("a.qna", text) == [("hola", "Hola."), ("buenas", "Hola.")]
