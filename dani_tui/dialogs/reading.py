@@ -76,8 +76,8 @@ class Preview(Sheet):
             return Drawing(wrap(_said(_cause(problem)), width, ("! ", ink.warning)))
         if not seen:
             return Drawing(note(t("Reading…"), width))
-        summary = t("{count:,} examples, read as {format}.", count=seen.count, format=seen.format)
-        summary = summary if seen.format else t("{count:,} examples in all.", count=seen.count)
+        summary = t("Examples: {count:,}.", count=seen.count)
+        summary += " " + t("Format: {format}.", format=seen.format) if seen.format else ""
         notes = [row for remark in seen.notes for row in wrap((_said(remark), ink.muted), width, ("· ", ink.muted))]
         examples = [_example(example, width) for example in seen.first]
         fit = max(2, (height - len(notes) - 2) // len(examples[0]))  # The notes must be seen too.
@@ -115,6 +115,12 @@ class ReadingForm(Form):
         frame = self.framed(self._title, keys, self._preview, rows, self._message)
         frame.styles.height = 28  # The same whatever is read, so that the fields stay where they are.
         yield frame
+
+    def key_pagedown(self) -> None:
+        self._preview.turn_page(1)
+
+    def key_pageup(self) -> None:
+        self._preview.turn_page(-1)
 
     def on_input_changed(self) -> None:
         self._reread()
