@@ -67,6 +67,9 @@ class Settings:
     tokens: str = _setting("words", Note("What counts as a token."), TOKENIZERS)
     vocabulary: int = _setting(16_000, Note("Most tokens to keep; the rarest go."), (1, 200_000))
     context: int = _setting(128, Note("Most question tokens to read."), (1, 4096))
+    patience: int = _setting(0, Note("Stop after this many validation checks without gain; 0 never stops."), (0, 1000))
+    mix: float = _setting(0.0, Note("Share of the earlier stages' data in a new stage."), (0.0, 0.9))
+    beta: float = _setting(0.5, Note("How tightly preferences keep to the model that they began from."), (0.001, 100.0))
 
     def __post_init__(self) -> None:
         for name, rule in RULES.items():
@@ -80,6 +83,7 @@ class Settings:
 
 
 RULES: dict[str, Rule] = {setting.name: setting.metadata["rule"] for setting in fields(Settings)}
+OF_LATER_STAGES = ("mix", "beta")  # they mean nothing to a network that starts from noise
 
 
 def owners(setting: str) -> tuple[str, ...]:
@@ -88,16 +92,24 @@ def owners(setting: str) -> tuple[str, ...]:
 
 
 def uses(model: str, setting: str) -> bool:
-    return model in (owners(setting) or (model,))
+    return setting not in OF_LATER_STAGES and model in (owners(setting) or (model,))
+
+
+def suit_gpt(choices: Choices) -> bool:
+    return all(uses("gpt", name) or name in OF_LATER_STAGES for name in choices)
 
 
 def check_choices(choices: Choices) -> Settings:
-    """Refuses what cannot work, before any file is read. The settings returned are not yet fitted to a corpus."""
+    """Refuses what cannot work, before any file is read. The settings returned are not yet fitted to a corpus.
+
+    With no network named, the GPT's settings may be given, as text and later stages use that one.
+    """
     for name in choices.keys() - RULES.keys():
         raise DaniError("There is no setting called {name}.", name=name)
     settings = Settings(**choices)
+    model = "gpt" if "model" not in choices and suit_gpt(choices) else settings.model
     for name in choices:
-        if not uses(settings.model, name):
+        if not (uses(model, name) or name in OF_LATER_STAGES):
             raise DaniError(
                 "{name} is a setting of another network: {model}.",
                 name=name,

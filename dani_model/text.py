@@ -33,6 +33,11 @@ def harmless(text: str) -> str:
     return text if text.isprintable() else re.sub(r"[^\S \t\n]", " ", _INVISIBLE.sub("�", text))
 
 
+def visible(text: str) -> str:
+    r"""For one token: a line break shows as \n, and so on."""
+    return "".join(each if each.isprintable() else ascii(each)[1:-1] for each in text)
+
+
 def has_controls(text: str) -> bool:
     return not text.isprintable() and bool(_INVISIBLE.search(text) or re.search(r"[^\S ]", text))
 

@@ -51,7 +51,7 @@ class Chatbot(ABC):
         seed: int | None = None,
         **sampling: Any,
     ) -> Answer:
-        """Greedily, unless `temperature`, `top_k` or `top_p` is given. `max_tokens` caps the length."""
+        """Greedily, unless it continues text or `temperature`, `top_k` or `top_p` is given. `max_tokens` is a cap."""
         return answer(
             self.language_model,
             question,

@@ -7,22 +7,28 @@ from typing import Any
 
 from dani_model.api.chatbot import Chatbot
 from dani_model.data.conflicts import Conflict, conflict_notes, conflicts
+from dani_model.data.corpus import Corpus
 from dani_model.data.examples import Exchange
 from dani_model.data.readers import ReadOptions, read
 from dani_model.data.source import Source, require_one_kind
 from dani_model.evaluation import Report, report
+from dani_model.evaluation.bits import bits_per_character, held_out_text
 from dani_model.evaluation.comparison import SideEffects, side_effects
 from dani_model.evaluation.outcome import shortfall
 from dani_model.inference.model import LanguageModel
 from dani_model.messages import Note
-from dani_model.settings import check_choices
+from dani_model.settings import Choices, check_choices
 from dani_model.storage.files import File, data_paths, full_path
 from dani_model.storage.model_file import load_run
 from dani_model.storage.sharing import require_no_input, share_run
-from dani_model.storage.taught import teachable
+from dani_model.storage.taught import preferable, teachable
+from dani_model.training.assistant import three_stages
 from dani_model.training.recall import Recall
 from dani_model.training.run import Run, new_run
+from dani_model.training.stages import after, phase_ends, rewound
 from dani_model.training.trainer import Trainer, divergence, finish
+
+Data = File | Iterable[File] | Iterable[tuple[str, str]]
 
 
 class Model(Chatbot):
@@ -56,7 +62,7 @@ class Model(Chatbot):
         if test is None:
             return report(self.run)
         reading = read(full_path(test), self.run.source.options)
-        require_one_kind(self.run.snapshot.corpus.train, reading.examples)
+        require_one_kind(self.run.snapshot.corpus.alone.train, reading.examples)
         card = report(self.run, reading.examples)
         return replace(card, notes=reading.notes + card.notes)
 
@@ -72,6 +78,49 @@ class Model(Chatbot):
         self.run = _sound(finish(trainer))
         return side_effects(before, self.run.snapshot)
 
+    def fine_tune(
+        self,
+        data: Data,
+        *,
+        validation: File | None = None,
+        test: File | None = None,
+        reading: ReadOptions | None = None,
+        watch: Callable[[Run], None] | None = None,
+        **settings: Any,
+    ) -> "Model":
+        """A new model that goes on from this GPT. `mix` is the share of the old data among the new."""
+        return self._after(*_read(data, validation, test, reading), settings, watch)
+
+    def prefer(
+        self,
+        preferences: File | Iterable[tuple[str, str, str]],
+        *,
+        reading: ReadOptions | None = None,
+        watch: Callable[[Run], None] | None = None,
+        **settings: Any,
+    ) -> "Model":
+        """A new model, tuned by DPO on a file or on (prompt, chosen, rejected) triples."""
+        if isinstance(preferences, File):
+            source = Source((full_path(preferences),), options=reading or ReadOptions(), prefers=True).stamped()
+            return self._after(source.read(), source, settings, watch)
+        source = Source((Path("preferences"),), prefers=True)
+        return self._after(source.read(tuple(preferable(*each) for each in preferences)), source, settings, watch)
+
+    def _after(self, data: Corpus, source: Source, choices: Choices, watch: Callable[[Run], None] | None) -> "Model":
+        run = after(self.run, data, choices, replace(source, parent=Path("model")))
+        return Model(_sound(finish(Trainer(run), watch)))
+
+    @property
+    def stages(self) -> list["Model"]:
+        """The model as each stage left it, where that moment is still kept."""
+        return [Model(replace(rewound(self.run, end), recall=None)) for _, end in phase_ends(self.run) if end]
+
+    @property
+    def bits_per_character(self) -> float | None:
+        """On the text that its last pre-training held out. None if it read no text, or held none out."""
+        snapshot = self.run.snapshot
+        return bits_per_character(snapshot.network, held_out_text(snapshot.corpus))
+
     def save(self, path: File, *, replace: bool = False, history: bool = False) -> None:
         """The file holds every exchange. Only with `history` does it keep all earlier moments, however large."""
         require_no_input(full_path(path), replace, [self.run.source])
@@ -79,7 +128,7 @@ class Model(Chatbot):
 
 
 def train(
-    data: File | Iterable[File] | Iterable[tuple[str, str]] | None = None,
+    data: Data | None = None,
     *,
     validation: File | None = None,
     test: File | None = None,
@@ -89,6 +138,14 @@ def train(
 ) -> Model:
     """On files or folders, (question, answer) pairs, or the bundled corpus. `watch` sees the run as it goes."""
     check_choices(settings)
+    corpus, source = _read(data, validation, test, reading)
+    run = three_stages(settings) if source.is_stages else new_run(corpus, settings, source)
+    return Model(_sound(finish(Trainer(run), watch)))
+
+
+def _read(
+    data: Data | None, validation: File | None, test: File | None, reading: ReadOptions | None
+) -> tuple[Corpus, Source]:
     options = reading or ReadOptions()
     held_out = [full_path(file) if file else None for file in (validation, test)]
     given: list[Any] = [data] if isinstance(data, File) else list(() if data is None else data)
@@ -99,7 +156,7 @@ def train(
         pairs: tuple[Exchange, ...] = tuple(teachable(question, reply) for question, reply in given)
         source = Source((Path("pairs"),), held_out[0], held_out[1], options)
         corpus = source.read(pairs)
-    return Model(_sound(finish(Trainer(new_run(corpus, settings, source)), watch)))
+    return corpus, source
 
 
 def load(path: File) -> Model:

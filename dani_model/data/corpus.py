@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from typing import Self
 
-from dani_model.data.examples import Example, Exchange, exchanges_in
+from dani_model.data.examples import Example, Exchange, as_written, exchanges_in, is_preference
 from dani_model.messages import DaniError, Note
 from dani_model.tokenizers.words import Words, told_apart
 
@@ -24,6 +24,7 @@ class Corpus:
     limits: tuple[Note, ...] = ()  # what the settings left out
     bundled: bool = False
     tells_apart: bool = True  # "papa" from "papá", if their answers differ; version 1 did not, and must replay
+    earlier: "Corpus | None" = None  # as it stood before the last stage brought its data. Its rows begin `train`.
 
     def __repr__(self) -> str:
         return f"<Corpus {self.name}: {len(self.examples):,} examples to learn from>"
@@ -33,6 +34,41 @@ class Corpus:
         """All that the network learns from. A "row" is a place in this, and teaching never moves one."""
         return self.train + self.taught
 
+    @property
+    def first_row(self) -> int:
+        """Of the last stage's own data."""
+        return len(self.earlier.examples) if self.earlier else 0
+
+    @property
+    def parts(self) -> tuple["Corpus", ...]:
+        """The corpus as each stage's data left it, oldest first."""
+        return (*self.earlier.parts, self) if self.earlier else (self,)
+
+    def followed_by(self, later: "Corpus") -> "Corpus":
+        """With a new stage's data. Preferences are judged by what they do to the held-out examples from before."""
+        if later.is_preferences:
+            later = replace(later, validation=self.split("validation"), test=self.split("test"), bundled=self.bundled)
+        return replace(later, train=self.examples + later.train, earlier=self)
+
+    @property
+    def alone(self) -> "Corpus":
+        """The last stage's own data."""
+        return replace(self, train=self.train[self.first_row :], earlier=None) if self.earlier else self
+
+    @property
+    def imitated(self) -> "Corpus":
+        """The last part that is not preferences."""
+        return self.earlier.imitated if self.earlier and self.is_preferences else self
+
+    @property
+    def is_running(self) -> bool:
+        """The last stage's data is one text, whose sentences follow on from each other."""
+        return bool(as_written(self.train[self.first_row]))
+
+    @property
+    def is_preferences(self) -> bool:
+        return is_preference(self.train[self.first_row])
+
     @cached_property
     def is_text(self) -> bool:
         """It has only documents, so a model of it continues what the user types."""
@@ -41,7 +77,7 @@ class Corpus:
     @cached_property
     def generated(self) -> bool:
         """It is the bundled conversations, and not the plain exchanges that they grew from."""
-        return self.bundled and any(each.origin == GENERATED for each in self.train[:1])
+        return self.bundled and self.train[self.imitated.first_row].origin == GENERATED
 
     @property
     def is_small_faq(self) -> bool:
@@ -75,7 +111,7 @@ class Corpus:
     @cached_property
     def taught_answers(self) -> dict[str, str]:
         """The newest taught answer for each question key."""
-        return {self.question_key(question): answer for question, answer in self.taught}
+        return {self.question_key(each.question): each.answer for each in self.taught if not each.rejected}
 
     def taught_answer(self, example: Example) -> str | None:
         """What has been taught for its question, whatever was said before that."""
@@ -86,13 +122,14 @@ class Corpus:
     @cached_property
     def overruled(self) -> frozenset[int]:
         """The rows that a taught answer contradicts. They get no weight in training."""
-        rows = enumerate(self.examples if self.taught else ())
-        return frozenset(row for row, example in rows if self.taught_answer(example) not in (None, example.text))
+        rows = enumerate(self.examples if self.taught_answers else ())
+        own = frozenset(row for row, example in rows if self.taught_answer(example) not in (None, example.text))
+        return own | self.earlier.overruled if self.earlier else own
 
     def split(self, name: str) -> tuple[Example, ...]:
         """One of SPLITS as it stands after teaching: a taught question is no longer held out."""
         examples = {"train": self.examples, "validation": self.validation, "test": self.test}[name]
-        if not self.taught:
+        if not (self.taught_answers or self.overruled):
             return examples
         if name == "train":
             return tuple(example for row, example in enumerate(examples) if row not in self.overruled)

@@ -4,21 +4,29 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from dani_model.data.examples import Example, Exchange
+from dani_model.data.examples import Example, Exchange, as_written
 from dani_model.data.sequences import Batch, read_ids
 from dani_model.tokenizers.protocol import Tokenizer
-from dani_model.tokenizers.templates import TrainingTemplate
+from dani_model.tokenizers.templates import LINE_BREAK, TrainingTemplate
 from dani_model.tokenizers.vocabulary import END, Tokenized, Vocabulary
 
 
+def reads_running(template: TrainingTemplate, tokenizer: Tokenizer) -> bool:
+    """Whether a model can read on across sentences, line breaks included. If not, it takes each sentence alone."""
+    return template.remembers and bool(tokenizer.split(LINE_BREAK))
+
+
 def tokenize(template: TrainingTemplate, tokenizer: Tokenizer, examples: Iterable[Example]) -> list[Tokenized]:
-    return [
-        Tokenized(
-            template.question(tokenizer, each.question) if isinstance(each, Exchange) else list(template.opening),
-            tokenizer.split(each.text),
-        )
-        for each in examples
-    ]
+    running = reads_running(template, tokenizer)
+
+    def tokens_of(example: Example) -> Tokenized:
+        if isinstance(example, Exchange):
+            return Tokenized(template.question(tokenizer, example.question), tokenizer.split(example.answer))
+        if running and example.written:
+            return Tokenized([], tokenizer.split(example.written))
+        return Tokenized(list(template.opening), tokenizer.split(example.text))
+
+    return list(map(tokens_of, examples))
 
 
 def lay_out(
@@ -28,12 +36,26 @@ def lay_out(
     examples: Sequence[Example],
     tokenized: Sequence[Tokenized],
 ) -> Batch:
-    """Each row reads just what `template.prompt` would give it. An exchange joins the one before if there is room."""
+    """Each row reads just what `template.prompt` would give it. An exchange joins the one before if there is room.
+
+    So does a sentence of running text. When there is no room, it still reads the last half of a context before it.
+    """
     ids: list[int] = []
     spans: list[int] = []
     unknown: dict[str, int] = {}
-    start, previous = 0, None
+    start, opening, previous = 0, 0, None
+    running = reads_running(template, vocabulary.tokenizer)
     for example, (question, target) in zip(examples, tokenized, strict=True):
+        if running and as_written(example):
+            if not (previous and as_written(previous)):
+                start = opening = len(ids)
+                ids += vocabulary.ids_of(vocabulary.tokenizer.split(LINE_BREAK))
+            if len(ids) + len(target) - start > context + 1:
+                start = max(opening, len(ids) - max(1, context // 2))
+            spans += start, len(ids), len(ids), len(ids) + len(target)
+            ids += vocabulary.ids_of(target)
+            previous = example
+            continue
         question = template.shortened(question, context)
         room = template.room(context) - len(question)
         if not (template.remembers and isinstance(example, Exchange) and example.history):

@@ -15,6 +15,7 @@ class Exchange:
     answer: str
     history: Conversation = ()  # any system prompt, then the earlier turns
     origin: str = field(default="", compare=False)  # the name of its file, in a corpus of several
+    rejected: str = ""  # for a preference: the reply that this one was chosen over
 
     def __iter__(self) -> Iterator[str]:
         return iter((self.question, self.answer))
@@ -38,15 +39,17 @@ class Exchange:
         return (*self.history, Turn(Role.USER, self.question), Turn(Role.ASSISTANT, self.answer))
 
     def as_json(self) -> dict[str, str]:
-        return {"question": self.question, "answer": self.answer}
+        record = {"question": self.question, "answer": self.answer}
+        return record | {"rejected": self.rejected} if self.rejected else record
 
 
 @dataclass(frozen=True, slots=True, order=True)
 class Document:
-    """Text to be continued: a name in a list, or a passage of a book."""
+    """Text to be continued: a name in a list, or a sentence of a book."""
 
-    text: str
+    text: str  # on one line
     origin: str = field(default="", compare=False)
+    written: str = ""  # in running text: with its line breaks and the white space before it, so that they join up
 
     @property
     def key(self) -> Hashable:
@@ -62,6 +65,15 @@ Example = Exchange | Document
 
 def exchanges_in(examples: Iterable[Example]) -> tuple[Exchange, ...]:
     return tuple(each for each in examples if isinstance(each, Exchange))
+
+
+def as_written(example: Example) -> str:
+    """Empty, unless it is part of a running text."""
+    return example.written if isinstance(example, Document) else ""
+
+
+def is_preference(example: Example) -> bool:
+    return isinstance(example, Exchange) and bool(example.rejected)
 
 
 def history_of(example: Example) -> Conversation:

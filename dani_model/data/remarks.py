@@ -39,6 +39,11 @@ class Remark(Enum):
         "question."
     )
 
+    # Text
+    LAST_TENTH = Note("The last tenth of the text is held out for validation.")
+    BY_LETTERS = Note("Its items are short, so they are read letter by letter.", remedy="tokens")
+    BEYOND_CONTEXT = Note("{count} exchanges are longer than the model's context of {limit} tokens.")
+
     # What was skipped, where and why
     SKIPPED = Note("Skipped {count} ({places}). {reason}")
     LINE = Note("line {number}")

@@ -5,7 +5,9 @@ from pathlib import Path
 
 _PACKAGE = Path(__file__).parent.parent
 DATA = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.parent / "data"
+STAGES_NAME = Path("stages")  # stands for the bundled data of the three stages
 BUNDLED_NAME = Path("bundled")  # stands for the bundled corpus among a user's files, whose paths are absolute
+NAMES = (BUNDLED_NAME, STAGES_NAME)
 
 
 def home() -> Path:

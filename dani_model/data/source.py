@@ -9,11 +9,11 @@ from pathlib import Path
 from typing import Self
 
 from dani_model.data.corpus import Corpus
-from dani_model.data.examples import exchanges_in
+from dani_model.data.examples import Document, Exchange, as_written, exchanges_in, is_preference
 from dani_model.data.folders import files_in
-from dani_model.data.readers import SUFFIXES, ReadOptions, read
+from dani_model.data.readers import SUFFIXES, ReadOptions, read, read_preferences
 from dani_model.data.remarks import Remark
-from dani_model.data.resources import BUNDLED_NAME, DATA
+from dani_model.data.resources import BUNDLED_NAME, DATA, STAGES_NAME
 from dani_model.data.splits import Examples, hold_out
 from dani_model.messages import DaniError, Note
 from dani_model.text import clean
@@ -29,10 +29,25 @@ class Source:
     test: Path | None = None
     options: ReadOptions = field(default_factory=ReadOptions)
     fingerprint: str = ""  # of the files' bytes, when they were read
+    parent: Path | None = None  # the saved model that this data was a new stage for
+    prefers: bool = False  # the data is preferences
 
     @property
     def name(self) -> str:
         return " + ".join(clean(path.name) for path in self.data) or "Dani"
+
+    @property
+    def is_stages(self) -> bool:
+        return self.data == (STAGES_NAME,)
+
+    @property
+    def is_staged(self) -> bool:
+        return self.is_stages or self.parent is not None
+
+    @property
+    def origin(self) -> tuple[Path | None, bool]:
+        """Two runs on the same data are the same model only if they began from the same one, with one objective."""
+        return self.parent, self.prefers
 
     @property
     def is_one_file(self) -> bool:
@@ -44,6 +59,8 @@ class Source:
         for path in self.data or (BUNDLED_NAME,):
             if path == BUNDLED_NAME:
                 files.append(BUNDLED / "train.jsonl")
+            elif path == STAGES_NAME:
+                continue  # it is generated
             elif os.path.isdir(path):  # noqa: PTH112 - Path's own raises for a name that is too long
                 files += [file for file in files_in(path) if file not in (self.validation, self.test)]
             else:
@@ -70,7 +87,13 @@ class Source:
         validation, test = (path if path and path.exists() else None for path in (earlier.validation, earlier.test))
         given = replace(self.options, max_words=None) != ReadOptions()
         options = self.options if given else replace(earlier.options, max_words=self.options.max_words)
-        return replace(self, validation=self.validation or validation, test=self.test or test, options=options)
+        return replace(
+            self,
+            validation=self.validation or validation,
+            test=self.test or test,
+            options=options,
+            prefers=self.prefers or earlier.prefers,
+        )
 
     def with_word_limit(self, words: int | None) -> Self:
         return replace(self, options=replace(self.options, max_words=words))
@@ -86,6 +109,10 @@ class Source:
 
     def read(self, pairs: Examples | None = None) -> Corpus:
         """Any `pairs` stand in for the data."""
+        if self.is_stages:
+            from dani_model.data.assistant import assistant_data  # only training needs the generator
+
+            return assistant_data()[1]
         notes: list[Note] = []
         train = self.examples(notes) if pairs is None else pairs
         validation, test = (self._read_file(file, notes, file.name) if file else () for file in self.held_out_files())
@@ -94,6 +121,8 @@ class Source:
 
     def examples(self, notes: list[Note]) -> Examples:
         """All of the data, in order. Those of several files carry their file's name."""
+        if self.is_stages:
+            return self.read().train
         if not self.data or self.is_one_file:
             return self._read_file(self.data_files()[0], notes, None)
         return self._read_several(self.data_files(), notes)
@@ -103,6 +132,10 @@ class Source:
         return file in self.data or file.name.lower().endswith(SUFFIXES)
 
     def _read_file(self, file: Path, notes: list[Note], name: str | None) -> Examples:
+        if self.prefers:
+            rows, said = read_preferences(file, self.options)
+            notes += said
+            return tuple(Exchange(each.prompt, each.chosen, each.history, rejected=each.rejected) for each in rows)
         reading = read(file, ReadOptions() if file.parent == BUNDLED else self.options)
         notes += [Remark.IN_FILE(file=clean(name), note=note) if name else note for note in reading.notes]
         return reading.examples
@@ -159,10 +192,22 @@ def corpus_of(name: str, train: Examples, validation: Examples = (), test: Examp
     if not train:
         raise DaniError("There are no exchanges to train on.")
     require_one_kind(train, validation, test)
-    if validation:
+    running = any(map(as_written, train))
+    train, validation, test = (_running_or_not(split, running) for split in (train, validation, test))
+    if validation or is_preference(train[0]):
         return Corpus(name, train, validation, test)
     train, validation, note = hold_out(train)
     return Corpus(name, train, validation, test, notes=(note,))
+
+
+def _running_or_not(examples: Examples, running: bool) -> Examples:
+    """Beside a running text, a list is read as its lines. Beside a list, a text is read as its sentences."""
+    return tuple(
+        replace(each, written=f"\n{each.text}" * running)
+        if isinstance(each, Document) and bool(each.written) != running
+        else each
+        for each in examples
+    )
 
 
 def require_one_kind(*splits: Examples) -> None:

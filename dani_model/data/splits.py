@@ -1,11 +1,13 @@
 """Choosing a validation split for a file that came without one."""
 
 import zlib
+from bisect import bisect
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import accumulate
 
 from dani_model.data.cues import Cues
-from dani_model.data.examples import Example, Exchange, exchanges_in
+from dani_model.data.examples import Example, Exchange, as_written, exchanges_in
 from dani_model.data.remarks import Remark
 from dani_model.messages import Note
 from dani_model.tokenizers.words import question_key
@@ -13,6 +15,7 @@ from dani_model.tokenizers.words import question_key
 ENOUGH_PHRASINGS = 10  # with fewer, each phrasing of a reply is worth more as a lesson than as a test
 ENOUGH_PAIRS = 5000  # for a task to generalise, such as translation, to spare some
 ENOUGH_WHOLES = 200  # documents or conversations
+ENOUGH_CHARACTERS = 5000  # of running text
 MOST_HELD_OUT = 1500
 # How far other rows give an answer away. Directories stay under these by half, and Tatoeba and chit-chat are over.
 CUED_BY_PHRASINGS, CUED_BY_PARTS = 0.3, 0.15
@@ -24,6 +27,8 @@ Examples = tuple[Example, ...]
 
 def hold_out(examples: Examples) -> tuple[Examples, Examples, Note]:
     """Training and validation examples, and a note on the choice. The seed plays no part, so runs can be compared."""
+    if as_written(examples[0]) and (cut := _last_tenth(examples)):
+        return examples[:cut], examples[cut:], Remark.LAST_TENTH()
     exchanges = exchanges_in(examples)
     answers_kept = len(exchanges) == len(examples) and not any(map(Exchange.follows, exchanges[1:], exchanges))
     if answers_kept:
@@ -33,7 +38,7 @@ def hold_out(examples: Examples) -> tuple[Examples, Examples, Note]:
             held, answers_kept = _one_in_twenty(keys), False
     else:
         keys, wholes = _whole_keys(examples)
-        held = _one_in_twenty(keys) if wholes >= ENOUGH_WHOLES else []
+        held = _one_in_twenty(keys) if wholes >= ENOUGH_WHOLES and not as_written(examples[0]) else []
     chosen = set(sorted(held, key=_shuffled)[:MOST_HELD_OUT])
     train = tuple(example for example, key in zip(examples, keys, strict=True) if key not in chosen)
     validation = tuple(example for example, key in zip(examples, keys, strict=True) if key in chosen)
@@ -41,6 +46,12 @@ def hold_out(examples: Examples) -> tuple[Examples, Examples, Note]:
         return examples, (), Remark.NOTHING_HELD_OUT()
     note = (Remark.PHRASINGS_HELD_OUT if answers_kept else Remark.EXAMPLES_HELD_OUT)(count=len(validation))
     return train, validation, note
+
+
+def _last_tenth(sentences: Examples) -> int:
+    """The sentence at which it begins, or 0 if the text is too short to spare it."""
+    ends = list(accumulate(len(as_written(each)) for each in sentences))
+    return bisect(ends, 0.9 * ends[-1]) if ends[-1] >= ENOUGH_CHARACTERS else 0
 
 
 def _whole_keys(examples: Examples) -> tuple[list[str], int]:

@@ -112,7 +112,7 @@ def generate(
     For a model that continues text, what was typed is the default for `given`.
     """
     vocabulary, tokenizer, context = model.vocabulary, model.tokenizer, model.settings.context
-    question = clean(question)
+    question, sampling = clean(question), sampling.decided(model.samples)
     prompt = model.prompt(question, history)
     if given is None:
         typed = tokenizer.split(question) if model.continues else []

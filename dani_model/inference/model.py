@@ -10,7 +10,7 @@ from dani_model.networks.protocol import Network
 from dani_model.settings import Settings
 from dani_model.tokenizers.protocol import Tokenizer
 from dani_model.tokenizers.roles import Conversation, Role
-from dani_model.tokenizers.templates import Prompt, PromptToken, Template
+from dani_model.tokenizers.templates import Prompt, PromptToken, RunningText, Template
 from dani_model.tokenizers.vocabulary import Vocabulary
 
 USUAL_CAP = 256  # tokens in a reply, where there are no training replies to go by
@@ -59,7 +59,14 @@ class LanguageModel:
         return sum(weight.nbytes for weight in self.network.weights.values())
 
     @property
+    def samples(self) -> bool:
+        """By default, as one that was trained here on plain text does."""
+        return self.continues and self.corpus is not None
+
+    @property
     def length_cap(self) -> int:
+        if isinstance(self.template, RunningText):  # nothing ends it
+            return self.settings.context
         return _length_cap(self.corpus, self.tokenizer) if self.corpus else USUAL_CAP
 
     def tokenize(self, text: str) -> list[Piece]:

@@ -1,7 +1,7 @@
 """From a network's scores to one chosen token."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from random import Random
 from typing import Any, Self
 
@@ -12,6 +12,7 @@ from dani_model.messages import DaniError
 from dani_model.networks.layers import softmax
 
 MOST_TOKENS = 8000
+TEXT_TEMPERATURE = 0.8
 
 
 @dataclass(frozen=True)
@@ -20,6 +21,7 @@ class Sampling:
     top_k: int = 0  # keep only the k most probable; 0 keeps all
     top_p: float = 1.0  # keep the fewest whose probabilities reach p
     max_tokens: int | None = None  # by default, a little more than the longest reply in training
+    undecided: bool = field(default=False, compare=False)  # the user has left the temperature to Dani
 
     def __post_init__(self) -> None:
         if not 0 <= self.temperature < math.inf:
@@ -36,7 +38,11 @@ class Sampling:
         """From what a user gave, None meaning nothing. Top-k or top-p alone asks for sampling at temperature 1."""
         given = {name: value for name, value in given.items() if value is not None}
         narrows = given.get("top_k", 0) != 0 or given.get("top_p", 1) != 1
-        return cls(**{"temperature": float(narrows), **given})
+        return cls(**{"temperature": float(narrows), **given}, undecided=not (narrows or "temperature" in given))
+
+    def decided(self, for_text: bool) -> Self:
+        """The likeliest continuation of a text soon goes round in circles, so a model of text draws its tokens."""
+        return replace(self, temperature=TEXT_TEMPERATURE * for_text, undecided=False) if self.undecided else self
 
     @property
     def greedy(self) -> bool:

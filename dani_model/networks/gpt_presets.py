@@ -1,6 +1,7 @@
 """The settings that suit a GPT to a corpus."""
 
 from dani_model.networks.presets import Shape
+from dani_model.networks.text_presets import text_defaults
 from dani_model.settings import Choices
 
 MOST_TOKENS = 6_000_000  # read in a whole training, which keeps it to about a hundred seconds on two cores
@@ -8,6 +9,8 @@ BATCH_TOKENS = 1500
 
 
 def gpt_defaults(choices: Choices, shape: Shape) -> Choices:
+    if shape.is_text:
+        return text_defaults(choices, shape)
     tokens = shape.question_tokens + shape.reply_tokens
     batch = max(1, min(64, shape.sequences // 4, round(BATCH_TOKENS * shape.sequences / tokens / 8) * 8 or 4))
     steps_per_epoch = -(-shape.sequences // choices.get("batch", batch))

@@ -26,6 +26,9 @@ class Shape:
     sequences: int  # conversations, or exchanges and documents that stand alone
     longest_sequence: int
     generated: bool  # the bundled conversations
+    is_text: bool
+    held_out: bool  # it has a validation split
+    running: bool  # it is one text, read in windows
     sameness: float  # the chance that two reply tokens picked at random are the same
 
     @property

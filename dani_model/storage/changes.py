@@ -3,12 +3,13 @@
 import hashlib
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property, lru_cache
 
 import msgspec
 
 from dani_model.data.corpus import Corpus
-from dani_model.data.examples import Exchange
+from dani_model.data.examples import Example, Exchange
 from dani_model.data.source import Source
 from dani_model.messages import DaniError, Note
 from dani_model.storage.files import write_text
@@ -39,7 +40,7 @@ class CurrentData:
             return True
         now = self._digest(self.source, self.read)
         with suppress(DaniError):  # a damaged run is of no data
-            return now == self._digest(then, lambda: _loaded(run).snapshot.corpus)
+            return now == self._digest(then, lambda: _own_data(_loaded(run)))
         return False
 
     def news_for(self, run: Run) -> list[Note]:
@@ -67,11 +68,23 @@ def _loaded(run: KeptRun | Run) -> Run:
     return load_run(run.path, whole=False) if isinstance(run, KeptRun) else run
 
 
+def _own_data(run: Run) -> Corpus:
+    """Without what it has from the model that it began from."""
+    corpus = run.snapshot.corpus.alone
+    return replace(corpus, validation=(), test=()) if corpus.is_preferences else corpus
+
+
 def _digest_of(corpus: Corpus, source: Source) -> str:
     """Which examples Dani itself held out plays no part."""
     splits = (corpus.train, corpus.validation) if source.validation else (corpus.train + corpus.validation,)
     digest = hashlib.sha256()
     for split in (*splits, corpus.test):
-        rows = (each.conversation if isinstance(each, Exchange) else each.text for each in split)
+        rows = map(_content, split)
         digest.update(b"".join(sorted(map(msgspec.json.encode, rows))) + b"\n")
     return digest.hexdigest()[:16]
+
+
+def _content(example: Example) -> object:
+    if not isinstance(example, Exchange):
+        return example.text
+    return (example.conversation, example.rejected) if example.rejected else example.conversation

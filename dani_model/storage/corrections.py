@@ -22,7 +22,9 @@ def answers_in(corpus: Corpus) -> dict[str, list[str]]:
 
 def yield_to_data(store: Store, corpus: Corpus) -> list[Note]:
     """Removes each taught answer whose question the data has answered otherwise since, and says so."""
-    in_force = {corpus.question_key(line.exchange.question): line for line in store.taught.lines()}
+    in_force = {
+        corpus.question_key(line.exchange.question): line for line in store.taught.lines() if not line.exchange.rejected
+    }
     answers, notes = answers_in(corpus) if in_force else {}, []
     for key, line in in_force.items():
         if key not in answers:
@@ -30,7 +32,13 @@ def yield_to_data(store: Store, corpus: Corpus) -> list[Note]:
         before = line.in_data if line.in_data is not None else _answers_when_learnt(store, line.exchange)
         newer = [] if before is None else [answer for answer in answers[key] if answer not in before]
         if newer and line.exchange.answer not in newer:
-            store.taught.remove(*(each for each in store.taught.read() if corpus.question_key(each.question) == key))
+            store.taught.remove(
+                *(
+                    each
+                    for each in store.taught.read()
+                    if corpus.question_key(each.question) == key and not each.rejected
+                )
+            )
             notes.append(
                 Note(
                     "The data now answers “{question}” with “{answer}”. That is newer than the taught “{taught}”,"

@@ -22,11 +22,9 @@ from dani_model.storage.schema import (
     StoredExchange,
     StoredNote,
     StoredSource,
-    StoredStage,
 )
 from dani_model.text import clean, has_controls
 from dani_model.tokenizers.roles import Turn
-from dani_model.training.plan import Plan, Stage
 
 # Notes nest, so without bounds a few hundred bytes could spell gigabytes.
 _PLAIN_TEMPLATE = re.compile(r"[^{}]*+(\{[a-z_]+(:,?(\.\d)?[fg%]?)?\}[^{}]*+){0,8}")
@@ -53,16 +51,20 @@ def settings_from(choices: Choices) -> Settings:
 
 def exchange_to(exchange: Exchange, previous: Example | None = None) -> StoredExchange:
     history = exchange.follows(previous) or [(role, text) for role, text in exchange.history] or False
-    return StoredExchange(exchange.question, exchange.answer, history, exchange.origin)
+    return StoredExchange(exchange.question, exchange.answer, history, exchange.origin, exchange.rejected)
 
 
 def _examples_to(examples: Sequence[Example]) -> StoredExamples:
     return [
-        exchange_to(each, previous)
-        if isinstance(each, Exchange)
-        else StoredDocument(text=each.text, origin=each.origin)
+        exchange_to(each, previous) if isinstance(each, Exchange) else _document_to(each)
         for each, previous in zip(examples, (None, *examples), strict=False)
     ]
+
+
+def _document_to(document: Document) -> StoredDocument:
+    if document.written:
+        return StoredDocument(text=document.written, origin=document.origin, running=True)
+    return StoredDocument(text=document.text, origin=document.origin)
 
 
 def examples_from(stored: Iterable[StoredExchange | StoredDocument]) -> tuple[Example, ...]:
@@ -70,10 +72,11 @@ def examples_from(stored: Iterable[StoredExchange | StoredDocument]) -> tuple[Ex
     texts: list[str] = []
     for each in stored:
         if isinstance(each, dict):
-            examples.append(Document(each["text"], each["origin"]))
-            texts += each["text"], each["origin"]
+            written = each["text"] if each.get("running") else ""
+            examples.append(Document(" ".join(written.split()) or each["text"], each["origin"], written))
+            texts += examples[-1].text, each["origin"]
             continue
-        texts += each.question, each.answer, each.origin
+        texts += each.question, each.answer, each.origin, each.rejected
         if each.history is True:
             if not isinstance(previous := examples[-1], Exchange):
                 raise ValueError("no conversation to follow")
@@ -83,7 +86,9 @@ def examples_from(stored: Iterable[StoredExchange | StoredDocument]) -> tuple[Ex
             texts += (turn.text for turn in history)
         require(len(history) <= MOST_TURNS)
         examples.append(
-            Exchange(each.question, each.answer, history, each.origin) if each.question else Document(each.answer)
+            Exchange(each.question, each.answer, history, each.origin, each.rejected)
+            if each.question
+            else Document(each.answer)
         )
     require_text(texts)
     return tuple(examples)
@@ -124,21 +129,15 @@ def corpus_from(stored: StoredCorpus, taught: tuple[Exchange, ...]) -> Corpus:
 
 def source_to(source: Source) -> StoredSource:
     validation, test = (str(path) if path else None for path in (source.validation, source.test))
-    return StoredSource(list(map(str, source.data)), validation, test, asdict(source.options), source.fingerprint)
+    data, parent = list(map(str, source.data)), str(source.parent) if source.parent else None
+    return StoredSource(data, validation, test, asdict(source.options), source.fingerprint, parent, source.prefers)
 
 
 def source_from(stored: StoredSource) -> Source:
     data = tuple(map(Path, [stored.data] if isinstance(stored.data, str) else stored.data or ()))
-    validation, test = (Path(path) if path else None for path in (stored.validation, stored.test))
+    validation, test, parent = (
+        Path(path) if path else None for path in (stored.validation, stored.test, stored.parent)
+    )
     require_text([stored.fingerprint])
-    return Source(data, validation, test, msgspec.convert(stored.options, ReadOptions), stored.fingerprint)
-
-
-def plan_from(stages: Sequence[StoredStage], corpus: Corpus) -> Plan:
-    stop = 0
-    for stage in stages:
-        require(stop == stage.start < stage.stop <= stage.start + stage.length)
-        require(max(stage.drilled, default=-1) < stage.taught <= len(corpus.taught))
-        stop = stage.stop
-    require(not stages[0].drilled)
-    return Plan(tuple(Stage(**msgspec.structs.asdict(stage)) for stage in stages))
+    options = msgspec.convert(stored.options, ReadOptions)
+    return Source(data, validation, test, options, stored.fingerprint, parent, stored.prefers)

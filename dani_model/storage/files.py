@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
-from dani_model.data.resources import BUNDLED_NAME
+from dani_model.data.resources import BUNDLED_NAME, STAGES_NAME
 from dani_model.messages import DaniError
 from dani_model.text import clean
 
@@ -55,8 +55,10 @@ def full_path(path: Path | str) -> Path:
 
 
 def data_paths(names: File | Iterable[File] | None) -> tuple[Path, ...]:
-    """Each once and in one order, so that the same data has one store. Only the bare word names the bundled corpus."""
+    """Each once and in one order, so that the same data has one store. Only a bare word names bundled data."""
     given = [names] if isinstance(names, str | os.PathLike) else list(names or ())
+    if {*map(str, given)} == {STAGES_NAME.name}:
+        return (STAGES_NAME,)
     own = sorted({full_path(name) for name in given if str(name) != BUNDLED_NAME.name}, key=Path.as_posix)
     return (*own, BUNDLED_NAME) if own and BUNDLED_NAME.name in map(str, given) else tuple(own)
 

@@ -14,6 +14,7 @@ from dani_model.storage.active_run import ActiveRun
 from dani_model.storage.changes import CurrentData
 from dani_model.storage.model_file import load_run
 from dani_model.storage.store import KeptRun, Store, passed_over
+from dani_model.storage.taught import learnt_by
 
 _SLACK = 1e-6  # epochs are sums of fractions
 
@@ -45,14 +46,16 @@ class Candidates:
         return floor(self.last.effort.epochs_added + _SLACK) if self.last else 0
 
     def best(self, choices: Choices, data: CurrentData, whole: bool, problems: list[Note]) -> ActiveRun | None:
-        taught = self._store.taught.read()
+        everything, origin = self._store.taught.read(), self.last and self.last.about.source.origin
         if self._unfinished and self.last and not self.last.about.finished:
             order: Iterator[KeptRun] = chain([self.last], self._runs())
         else:
             order = chain(filter(_has_had_its_epochs, self._runs()), self._runs())
         damaged = set()
         for kept in order:
-            known = len(kept.about.taught)
+            taught, known = learnt_by(kept.model, everything), len(kept.about.taught)
+            if origin and kept.about.source.origin != origin:
+                continue
             # A network cannot unlearn, so one that knows an exchange since removed is of no use.
             if kept.path in damaged or kept.about.choices != choices or kept.about.taught != taught[:known]:
                 continue

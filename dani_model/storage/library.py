@@ -9,6 +9,7 @@ from pathlib import Path
 from dani_model.data.corpus import Corpus
 from dani_model.data.examples import Exchange, exchanges_in
 from dani_model.data.readers import Reading, ReadOptions, read
+from dani_model.data.resources import STAGES_NAME
 from dani_model.data.source import Source, fingerprint
 from dani_model.messages import DaniError, Note
 from dani_model.settings import Choices, Settings, check_choices
@@ -19,10 +20,11 @@ from dani_model.storage.corrections import answers_in, yield_to_data
 from dani_model.storage.files import File, data_paths, full_path, shown
 from dani_model.storage.in_use import Candidates
 from dani_model.storage.model_file import is_model, load_run, read_about
+from dani_model.storage.parents import staged_run
 from dani_model.storage.related import related_stores
 from dani_model.storage.sharing import require_no_input
 from dani_model.storage.store import KeptRun, Store
-from dani_model.storage.taught import Taught, teachable
+from dani_model.storage.taught import Taught, learnt_by, teachable
 from dani_model.tokenizers.words import question_key
 from dani_model.training.run import Run, new_run
 
@@ -53,20 +55,30 @@ class Library:
 
     def fresh(self, choices: Choices, *, as_given: bool = False) -> ActiveRun:
         """A new run. The settings not chosen take their defaults. `as_given` leaves out earlier held-out files."""
+        if self.load and read_about(self.load).source.is_staged:
+            raise DaniError("That model was made in stages. To give it another, start from it.", remedy="from")
         if self.load and "model" not in choices:
             choices = {**read_about(self.load).choices, **choices}
         choices = {**self._named(), **choices}
         check_choices(choices)
         corpus, source = self._read(as_given)
         notes = [] if self.load else yield_to_data(self.store, corpus)
-        return ActiveRun(new_run(corpus.with_taught(self.taught()), choices, source), self.store, notes=notes)
+        model = choices.get("model")
+        if not (self.load or as_given or source.parent or model not in (None, "gpt")):  # as the last one began
+            source = replace(source, parent=next((kept.about.source.parent for kept in self._runs([])), None))
+        if source.is_staged:
+            return ActiveRun(
+                staged_run(corpus, choices, source, self.store), self.store, None, self.taught(), notes=notes
+            )
+        taught = learnt_by(model or Settings.model, self.taught())
+        return ActiveRun(new_run(corpus.with_taught(taught), choices, source), self.store, notes=notes)
 
     def resumed(self, choices: Choices) -> ActiveRun:
         """The latest run, finished or not, with any `epochs` chosen added to its plan."""
         if choices.keys() - {"epochs"}:
             raise DaniError("A resumed run keeps its settings. Only epochs can be added to it.", remedy="epochs")
         active = self.current(unfinished=True)
-        if active.path is None:
+        if active.path is None or (self.source.parent and active.run.source.origin != self.source.origin):
             raise DaniError("There is no run to resume on this data as it is now. Train a new one.")
         if choices:
             trainer = active.trainer()
@@ -111,7 +123,7 @@ class Library:
             raise DaniError("That run diverged, so it cannot be the one in use.")
         elif not self._data_as_for(kept.about.source).is_data_of(kept):
             problem = Note("The data has changed since that run.")
-        elif kept.about.taught != self.taught()[: len(kept.about.taught)]:
+        elif kept.about.taught != learnt_by(kept.model, self.taught())[: len(kept.about.taught)]:
             problem = Note("That run knows an exchange that has since been removed.")
         else:
             return self.store.restore(kept)
@@ -241,7 +253,9 @@ class Library:
             else [self.source, *{kept.about.source for kept in self.store.runs()}]
         )
         used = [file for store in Store.all(self.root) if not store.is_model for file in store.files]
-        require_no_input(path, replace, sources, [*used, self.store.taught.path, *filter(None, [self.load])])
+        require_no_input(
+            path, replace, sources, [*used, self.store.taught.path, *filter(None, [self.load, self.source.parent])]
+        )
 
 
 def _unguarded(cell: str) -> str:
@@ -256,11 +270,20 @@ def library_for(
     validation: File | None = None,
     test: File | None = None,
     options: ReadOptions | None = None,
+    parent: File | None = None,
+    preferences: File | None = None,
 ) -> Library:
-    load, validation, test = (full_path(path) if path else None for path in (load, validation, test))
-    paths, options = data_paths(data), options or ReadOptions()
+    """With a `parent`, the data or the preferences are a new stage for that saved model."""
+    load, validation, test, parent = (full_path(path) if path else None for path in (load, validation, test, parent))
+    paths, options = data_paths(data) + ((full_path(preferences),) if preferences else ()), options or ReadOptions()
+    if preferences and not parent:
+        raise DaniError("Preferences tune a trained GPT. Name the one to start from.", remedy="from")
+    if parent and (load or bool(data) == bool(preferences) or paths == (STAGES_NAME,)):
+        raise DaniError("A new stage takes a model to start from, and either data or preferences.", remedy="stage")
+    if (preferences or paths == (STAGES_NAME,)) and (validation or test):
+        raise DaniError("This stage is measured on held-out examples of its own, so it takes no others.")
     if load and (data or model or validation or test):
         raise DaniError("No other data, network or held-out files go with a saved model.", remedy="load")
     if options != ReadOptions() and not (paths or validation or test):
         raise DaniError("There is no file for the reading options to apply to. Name one.", remedy="data")
-    return Library(Source(paths, validation, test, options), model, load)
+    return Library(Source(paths, validation, test, options, parent=parent, prefers=bool(preferences)), model, load)

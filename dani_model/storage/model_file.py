@@ -1,6 +1,6 @@
 """A run as one self-contained file: weights, vocabulary, exchanges, settings, history, timeline and optimizer."""
 
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
@@ -14,12 +14,14 @@ from dani_model.settings import Choices
 from dani_model.storage import fields
 from dani_model.storage.archive import Archive, open_archive, write_archive
 from dani_model.storage.files import atomically, shown
-from dani_model.storage.schema import VERSION, Header, StoredAbout, StoredMoment, StoredRun, StoredStage
+from dani_model.storage.plans import plan_from, plan_to
+from dani_model.storage.schema import VERSION, Header, StoredAbout, StoredMoment, StoredRun
 from dani_model.tokenizers.vocabulary import Vocabulary
 from dani_model.training.history import History
 from dani_model.training.optimizers import create_optimizer
 from dani_model.training.run import Run
 from dani_model.training.snapshots import TIMELINE_MOMENTS, Snapshot
+from dani_model.training.stages import last_part
 
 
 @dataclass(frozen=True)
@@ -43,7 +45,7 @@ def save_run(run: Run, path: Path, *, replace: bool = True) -> None:
         version=VERSION,
         choices=dict(run.choices),
         source=fields.source_to(run.source),
-        taught=[fields.exchange_to(each) for each in newest.corpus.taught],
+        taught=[fields.exchange_to(each) for each in last_part(newest).taught],
         finished=run.finished,
         diverged=run.diverged,
         epoch=newest.epoch,
@@ -52,10 +54,10 @@ def save_run(run: Run, path: Path, *, replace: bool = True) -> None:
     )
     document = StoredRun(
         settings=newest.settings.as_choices(),
-        corpus=fields.corpus_to(newest.corpus),
+        corpus=fields.corpus_to(newest.corpus.parts[0]),
         tokens=newest.vocabulary.tokens,
         outputs=newest.vocabulary.outputs,
-        plan=[StoredStage(**asdict(stage)) for stage in newest.plan.stages],
+        plan=plan_to(newest.plan),
         newest=_moment(newest),
         timeline=[_moment(snapshot) for snapshot in run.timeline],
         validation=run.history.validation,
@@ -106,8 +108,7 @@ def load_run(path: Path, *, whole: bool = True) -> Run:
     with open_archive(path) as archive:
         about, stored = _about(archive, path), archive.document("run", StoredRun)
         settings = fields.settings_from(stored.settings)
-        corpus = fields.corpus_from(stored.corpus, about.taught)
-        plan = fields.plan_from(stored.plan, corpus)
+        plan, parts = plan_from(stored.plan, fields.corpus_from(stored.corpus, ()), about.taught, settings)
         kind: type[Network] = network_class(settings.model)
         first = kind.template.first_vocabulary(tokenizer_class(settings.tokens).restore(stored.tokenizer))
         fields.require_text(spellings := list(map(first.tokenizer.spell, stored.tokens)))
@@ -120,18 +121,19 @@ def load_run(path: Path, *, whole: bool = True) -> Run:
             fields.require(max(outputs) < size == len(tokens) and len(outputs) == output_size)
             return replace(first, tokens=tokens, outputs=outputs)
 
-        corpus_with = cache(lambda taught: corpus.with_taught(corpus.taught[:taught]))
+        corpus_with = cache(lambda part, taught: part.with_taught(part.taught[:taught]))
 
         @cache
         def snapshot(moment: StoredMoment) -> Snapshot:
-            fields.require(moment.step <= plan.steps and moment.taught <= len(corpus.taught))
+            part = parts[-1 - len(plan.to_come(moment.step))]
+            fields.require(moment.step <= plan.steps and moment.taught <= len(part.taught))
             words = vocabulary(moment.tokens, moment.outputs)
             shapes = kind.shapes(settings, words)
             weights = {name: archive.array(f"step-{moment.step}/{name}", shape) for name, shape in shapes.items()}
-            return Snapshot.of(kind(settings, words, weights), corpus_with(moment.taught), plan, moment.step)
+            return Snapshot.of(kind(settings, words, weights), corpus_with(part, moment.taught), plan, moment.step)
 
         newest = snapshot(stored.newest)
-        fields.require(newest.corpus.taught == about.taught)
+        fields.require(last_part(newest).taught == about.taught)
         fields.require(about.finished == (newest.step == plan.steps and not about.diverged))
         moments = stored.timeline if whole else []
         fields.require(len({moment.step for moment in moments}) == len(moments) <= TIMELINE_MOMENTS)

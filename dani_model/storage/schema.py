@@ -1,6 +1,6 @@
 """The JSON in a model file. A file may come from anyone, so msgspec checks every type and range as it reads."""
 
-from typing import Annotated, Any, Literal, TypedDict
+from typing import Annotated, Any, Literal, NotRequired, TypedDict
 
 from msgspec import Meta, Struct
 
@@ -28,11 +28,13 @@ class StoredExchange(Struct, array_like=True, omit_defaults=True, gc=False):
     answer: str
     history: bool | list[tuple[Role, str]] = False  # true: the conversation of the exchange before
     origin: str = ""
+    rejected: str = ""
 
 
 class StoredDocument(TypedDict):
     text: str
     origin: str
+    running: NotRequired[bool]  # the text is as it was written, with its white space
 
 
 StoredExamples = list[StoredExchange | StoredDocument]
@@ -61,6 +63,8 @@ class StoredSource(Struct):
     test: str | None
     options: dict[str, Any]
     fingerprint: str
+    parent: str | None = None
+    prefers: bool = False
 
 
 class StoredAbout(Header):
@@ -74,7 +78,7 @@ class StoredAbout(Header):
     seconds: float | None = None  # spent training
 
 
-class StoredStage(Struct):
+class StoredStage(Struct, omit_defaults=True):
     start: Count
     length: Count
     stop: Count
@@ -82,6 +86,14 @@ class StoredStage(Struct):
     taught: Count
     drilled: tuple[Count, ...]
     pace: float
+    adds: StoredCorpus | None = None  # its own data alone
+    taught_before: list[StoredExchange] = []  # with `adds`: all that was taught on the data before
+    changes: StoredChoices = {}
+    restarts: bool = False
+    preferred: tuple[Count, ...] = ()
+    chosen: bool = False
+    reference: tuple[float, ...] = ()
+    harm: float | None = None
 
 
 class StoredMoment(Struct, frozen=True):

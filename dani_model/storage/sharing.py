@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
-from dani_model.data.resources import BUNDLED_NAME
+from dani_model.data.resources import NAMES
 from dani_model.data.source import Source, fingerprint
 from dani_model.messages import DaniError
 from dani_model.storage.files import require_writable, same_file, shown
@@ -33,9 +33,9 @@ def _lightened(run: Run) -> Run:
 
 def _without_folders(run: Run) -> Run:
     source = run.source
-    validation, test = (file and Path(file.name) for file in (source.validation, source.test))
+    validation, test, parent = (file and Path(file.name) for file in (source.validation, source.test, source.parent))
     data = tuple(Path(file.name) for file in source.data)
-    return replace(run, source=replace(source, data=data, validation=validation, test=test))
+    return replace(run, source=replace(source, data=data, validation=validation, test=test, parent=parent))
 
 
 def require_no_input(path: Path, replace: bool, sources: Iterable[Source], others: Iterable[Path] = ()) -> None:
@@ -50,7 +50,7 @@ def require_no_input(path: Path, replace: bool, sources: Iterable[Source], other
 
 def _is_input(path: Path, source: Source) -> bool:
     """A shared model knows its files only by their names and their bytes."""
-    named = [file for file in (*source.data, source.validation, source.test) if file and file != BUNDLED_NAME]
+    named = [file for file in (*source.data, source.validation, source.test) if file and file not in NAMES]
     names = {file.name.casefold() for file in named if not file.is_absolute()}
     folders = {folder.name.casefold() for folder in path.absolute().parents if path.suffix != ".npz"}
     if names & {path.name.casefold(), *folders} or (names and fingerprint(path) in source.fingerprint.split("-")):

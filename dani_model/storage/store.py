@@ -16,7 +16,7 @@ from typing import Literal, NamedTuple, Self, cast
 
 import msgspec
 
-from dani_model.data.resources import BUNDLED_NAME, home
+from dani_model.data.resources import NAMES, home
 from dani_model.messages import DaniError, Note
 from dani_model.storage.files import rename, same_file, write_text, writing
 from dani_model.storage.model_file import About, load_run, read_about
@@ -38,7 +38,7 @@ class _Label(msgspec.Struct, kw_only=True):
 
 class Effort(NamedTuple):
     seconds: float
-    epochs_added: float  # to those of its settings
+    epochs_added: float  # to those first planned
     epochs_left: float
 
 
@@ -57,8 +57,8 @@ class KeptRun:
             run = load_run(self.path, whole=False)
         except DaniError:
             return Effort(0, 0, 0)
-        planned = run.snapshot.plan.epochs
-        return Effort(run.seconds, planned - run.snapshot.settings.epochs, planned - run.snapshot.epoch)
+        plan = run.snapshot.plan
+        return Effort(run.seconds, plan.epochs_added, plan.epochs - run.snapshot.epoch)
 
 
 @dataclass(frozen=True)
@@ -110,7 +110,7 @@ class Store:
 
     @property
     def has_its_files(self) -> bool:
-        return all(file == BUNDLED_NAME or os.path.lexists(file) for file in self.files)
+        return all(file in NAMES or os.path.lexists(file) for file in self.files)
 
     @property
     def taught(self) -> TaughtFile:

@@ -3,20 +3,25 @@
 import json
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import msgspec
 
 from dani_model.data.examples import Exchange
-from dani_model.data.readers.limits import MAX_CHARACTERS, MAX_WORDS
+from dani_model.data.readers.limits import MAX_CHARACTERS, MAX_CONVERSATION, MAX_WORDS
+from dani_model.data.remarks import Remark
 from dani_model.messages import DaniError
 from dani_model.storage.files import locked, reason, shown, write_text
 from dani_model.text import clean
+from dani_model.tokenizers.roles import Conversation, Role, Turn
 from dani_model.tokenizers.words import question_key
 
-FORMAT, VERSION = "dani-taught", 1
+FORMAT, VERSION = (
+    "dani-taught",
+    2,
+)  # a file with no preference in it is still version 1, which older copies of Dani can read
 MOST_TAUGHT = 2000
 MOST_BYTES = 50_000_000
 
@@ -37,6 +42,8 @@ class _Record(msgspec.Struct):
     question: str
     answer: str
     in_data: list[str] | None = None
+    rejected: str | None = None
+    history: list[tuple[Literal["system", "user", "assistant"], str]] = []
 
 
 def teachable(question: str, answer: str) -> Exchange:
@@ -48,12 +55,30 @@ def teachable(question: str, answer: str) -> Exchange:
     return exchange
 
 
+def preferable(prompt: str, chosen: str, rejected: str, history: Conversation = ()) -> Exchange:
+    """A choice between two replies. It is kept and undone as a taught exchange is."""
+    if not (clean(prompt) and clean(chosen) and clean(rejected)):
+        raise DaniError(Remark.NO_PREFERENCE.value.template)
+    exchange, other = teachable(prompt, chosen), teachable(prompt, rejected)
+    if exchange == other:
+        raise DaniError(Remark.NO_DIFFERENCE.value.template)
+    turns = tuple(Turn(role, clean(text)) for role, text in history[-2 * MAX_CONVERSATION :])
+    return replace(exchange, history=turns, rejected=other.answer)
+
+
+def learnt_by(model: str, taught: Taught) -> Taught:
+    """A choice between two of a GPT's replies says nothing to the other networks on the same data."""
+    return taught if model == "gpt" else tuple(each for each in taught if not each.rejected)
+
+
 def as_lines(exchanges: Iterable[Exchange]) -> str:
     return "".join(_line(exchange).text + "\n" for exchange in exchanges)
 
 
 def _line(exchange: Exchange, in_data: list[str] | None = None) -> Line:
-    record = exchange.as_json() | ({} if in_data is None else {"in_data": in_data})
+    record: dict[str, object] = {**exchange.as_json(), **({} if in_data is None else {"in_data": in_data})}
+    if exchange.rejected and exchange.history:
+        record["history"] = [(role.name.lower(), text) for role, text in exchange.history]
     return Line(exchange, in_data, json.dumps(record, ensure_ascii=False))
 
 
@@ -81,14 +106,20 @@ class TaughtFile:
         """Returns those that were not already the answer in force. A newer answer overrules an older one."""
         added = []
         with self._changing() as lines:
-            answers = {key_of(line.exchange.question): line.exchange.answer for line in lines}
+            answers = {
+                key_of(line.exchange.question): line.exchange.answer for line in lines if not line.exchange.rejected
+            }
             for exchange in exchanges:
                 key = key_of(exchange.question)
-                if answers.get(key) != exchange.answer:
+                if exchange.rejected:
+                    if all(line.exchange != exchange for line in lines):
+                        lines.append(_line(exchange))
+                        added.append(exchange)
+                elif answers.get(key) != exchange.answer:
                     answers[key] = exchange.answer
                     lines.append(_line(exchange, None if in_data is None else in_data.get(key, [])))
                     added.append(exchange)
-                    self._check_count(lines)
+                self._check_count(lines)
         return tuple(added)
 
     def remove(self, *exchanges: Exchange) -> None:
@@ -132,7 +163,9 @@ class TaughtFile:
             self._removed._write([*earlier, *gone.values()][-MOST_TAUGHT:])
 
     def _write(self, lines: list[Line]) -> None:
-        header = json.dumps({"format": FORMAT, "version": VERSION})
+        header = json.dumps(
+            {"format": FORMAT, "version": VERSION if any(line.exchange.rejected for line in lines) else 1}
+        )
         write_text(self.path, "\n".join([header, *(line.text for line in lines), ""]))
 
     def lines(self) -> list[Line]:
@@ -181,6 +214,9 @@ def _parsed(text: str) -> Line | _Header:
     if isinstance(document, dict) and document.get("format") == FORMAT:
         return msgspec.convert(document, _Header, strict=False)
     record = msgspec.convert(document, _Record)
+    if record.rejected is not None:
+        history = tuple(Turn(Role[role.upper()], said) for role, said in record.history)
+        return Line(preferable(record.question, record.answer, record.rejected, history), None, text)
     return Line(teachable(record.question, record.answer), record.in_data, text)
 
 

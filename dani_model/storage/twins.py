@@ -67,4 +67,5 @@ class ScratchLibrary(Library):
     data: Data | None = None
 
     def fresh(self, choices: Choices, *, as_given: bool = False) -> ActiveRun:
-        return ActiveRun(new_run(with_data(self.given, self.data) if self.data else self.given, choices), None)
+        given = self.given.imitated.alone
+        return ActiveRun(new_run(with_data(given, self.data) if self.data else given, choices), None)

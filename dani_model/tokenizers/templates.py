@@ -85,6 +85,7 @@ def room_for_prompt(context: int) -> int:
     return max(2, context - context // 4)  # the rest is for the reply
 
 
+LINE_BREAK = "\n"  # what is read before a running text
 ROLE_TOKENS = {Role.SYSTEM: "<system>", Role.USER: "<user>", Role.ASSISTANT: "<assistant>"}
 
 
@@ -141,3 +142,14 @@ class RoleTokens(TrainingTemplate):
     def _turn(self, tokenizer: Tokenizer, turn: Turn) -> list[str]:
         ending = [CONTROL_TOKENS[END]] * (turn.role == Role.ASSISTANT)
         return [ROLE_TOKENS[turn.role], *tokenizer.split(turn.text), *ending]
+
+
+@dataclass(frozen=True)
+class RunningText(RoleTokens):
+    """For a model that read one long text. It never met a start token, so what it continues begins a new line."""
+
+    line_break: tuple[str, ...]
+
+    @property
+    def opening(self) -> tuple[str, ...]:
+        return self.line_break

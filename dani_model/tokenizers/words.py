@@ -13,7 +13,7 @@ from functools import cached_property, lru_cache
 from itertools import takewhile
 from typing import Self
 
-from dani_model.text import fold
+from dani_model.text import fold, visible
 from dani_model.tokenizers.protocol import Tokenizer
 
 # Control characters never survive text.clean, so no text can forge these marks.
@@ -183,6 +183,12 @@ class Words(_Folding):
 class Letters(_Folding):
     def split(self, text: str) -> list[str]:
         return list(text)
+
+    def spell(self, token: str) -> str:
+        return visible(token)
+
+    def join(self, tokens: Sequence[str]) -> str:
+        return "".join(tokens)
 
     def split_question(self, text: str) -> list[tuple[str, str]]:
         letters: list[tuple[str, str]] = []

@@ -49,4 +49,5 @@ def unlearnt(snapshot: Snapshot) -> tuple[int, ...]:
         return ()
     forced = teacher_force(snapshot.network, encode(corpus.taught, snapshot.network))
     doubted = np.unique(forced.owners[forced.losses > np.log(2)]).tolist()
-    return tuple(index for index in doubted if len(corpus.train) + index not in corpus.overruled)
+    in_force = (index for index in doubted if len(corpus.train) + index not in corpus.overruled)
+    return tuple(index for index in in_force if not corpus.taught[index].rejected)

@@ -8,8 +8,8 @@ from itertools import islice
 
 from dani_model.data.conversations import suited
 from dani_model.data.corpus import Corpus
-from dani_model.data.encoding import lay_out, tokenize
-from dani_model.data.examples import Example, Exchange, exchanges_in, question_of
+from dani_model.data.encoding import lay_out, reads_running, tokenize
+from dani_model.data.examples import Example, Exchange, as_written, exchanges_in, question_of
 from dani_model.data.remarks import Remark
 from dani_model.data.resources import BUNDLED_NAME
 from dani_model.data.sequences import Batch
@@ -18,6 +18,7 @@ from dani_model.messages import Note
 from dani_model.networks.classic_limits import obstacles
 from dani_model.networks.presets import BY_HEART, Shape, preset_for
 from dani_model.networks.protocol import Network
+from dani_model.networks.text_presets import reading_of_text
 from dani_model.registry import network_class, tokenizer_class
 from dani_model.settings import Choices, Settings, check_choices, owners, uses
 from dani_model.tokenizers.protocol import Tokenizer
@@ -47,7 +48,9 @@ def encode_corpus(corpus: Corpus, template: TrainingTemplate, vocabulary: Vocabu
 
 def prepare(corpus: Corpus, choices: Choices) -> tuple[Corpus, Vocabulary, Settings]:
     """The vocabulary comes from training data only. What it or the context leaves out is noted in the corpus."""
-    kind: type[Network] = network_class(check_choices(choices).model)
+    for_text = reading_of_text(corpus, choices)
+    choices = {**for_text, **choices}
+    kind: type[Network] = network_class(check_choices({"model": Settings.model, **choices}).model)
     asked, template = Settings(**{**kind.tokenizing, **choices}), kind.template
     corpus = suited(corpus, asked.conversations if uses(asked.model, "conversations") else 0)
     tokenizer: Tokenizer = tokenizer_class(asked.tokens).fit(_texts(corpus.train), asked.vocabulary)
@@ -74,6 +77,9 @@ def prepare(corpus: Corpus, choices: Choices) -> tuple[Corpus, Vocabulary, Setti
         sequences=len(lengths),
         longest_sequence=max(lengths),
         generated=corpus.generated,
+        is_text=corpus.is_text,
+        held_out=bool(corpus.validation),
+        running=corpus.is_running and reads_running(template, tokenizer),
         sameness=sum(count * count for count in said.values()) / said.total() ** 2,
     )
     if uses(asked.model, "preset"):
@@ -84,7 +90,7 @@ def prepare(corpus: Corpus, choices: Choices) -> tuple[Corpus, Vocabulary, Setti
     context = min(4096, max(128, shape.longest_question))
     settings = Settings(**{"context": context, **kind.tokenizing, **defaults, **choices})
 
-    notes = []
+    notes = [Remark.BY_LETTERS()] if for_text.get("tokens") == "letters" else []
     if left_out:
         notes.append(
             Remark.RARE_TOKENS(
@@ -118,6 +124,16 @@ def _why_not_classic(corpus: Corpus, choices: Choices, train: Sequence[Tokenized
     return remark(question=question_of(example)[:80])
 
 
+def with_new_data(vocabulary: Vocabulary, template: TrainingTemplate, corpus: Corpus, most: int) -> Vocabulary:
+    """The tokenizer stays as it is. If it has no fixed table, the new stage's letters or words get ids of their own."""
+    if vocabulary.tokenizer.table():
+        return vocabulary
+    own = corpus.alone.train
+    rejected = [replace(each, answer=each.rejected) for each in exchanges_in(own) if each.rejected]
+    larger, _ = vocabulary.extended(tokenize(template, vocabulary.tokenizer, [*own, *rejected]), most)
+    return larger if len(larger) > len(vocabulary) else vocabulary
+
+
 def with_taught(vocabulary: Vocabulary, template: TrainingTemplate, corpus: Corpus) -> Vocabulary:
     """Taught words always find room. They come in one exchange at a time, so that the order of ids never changes."""
     for exchange in tokenize(template, vocabulary.tokenizer, corpus.taught):
@@ -142,4 +158,4 @@ def _sequence_lengths(examples: Sequence[Example], tokenized: Sequence[Tokenized
 
 def _texts(examples: Sequence[Example]) -> Iterator[str]:
     for example in examples:
-        yield from example if isinstance(example, Exchange) else (example.text,)
+        yield from example if isinstance(example, Exchange) else (as_written(example) or example.text,)

@@ -28,6 +28,11 @@ class History:
         recent = self.train[-max(1, min(100, len(self.train) // 10)) :]
         return float(recent.mean()) if len(recent) else None
 
+    def until(self, step: int) -> "History":
+        validation, measured = (tuple(p for p in points if p[0] <= step) for points in (self.validation, self.measured))
+        skills = {name: shares[: len(validation)] for name, shares in self.skills.items()}
+        return History(self.train[:step].copy(), validation, skills, measured)
+
     @property
     def validation_loss(self) -> float | None:
         return self.validation[-1][1] if self.validation else None
@@ -50,7 +55,10 @@ class Recorder:
     def add_validation(self, step: int, loss: float, skills: Mapping[str, float]) -> None:
         earlier = [point for point in self._validation if point[0] < step]
         self._validation = (*earlier, (step, loss))
-        self._skills = {name: (*self._skills.get(name, ())[: len(earlier)], share) for name, share in skills.items()}
+        unmeasured = (0.0,) * len(earlier)  # in a stage before the one that brought the skills
+        self._skills = {
+            name: (*self._skills.get(name, unmeasured)[: len(earlier)], share) for name, share in skills.items()
+        }
 
     def add_measured(self, step: int, loss: float) -> None:
         self._measured = (*(point for point in self._measured if point[0] < step), (step, loss))

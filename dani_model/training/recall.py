@@ -52,8 +52,8 @@ class Recall:
 def measure_recall(snapshot: Snapshot, own_validation: bool) -> Recall | None:
     """A validation split that was taken from the data is the data's own too. Text has no questions to ask."""
     corpus = snapshot.corpus
-    trained = _own(corpus.split("train"))
-    if not trained or corpus.generated:
+    trained = _own(corpus.alone.split("train"))
+    if not trained or corpus.generated or corpus.is_preferences:
         return None
     exchanges = trained + (_own(corpus.split("validation")) if own_validation else ())
     questions: dict[Hashable, list[int]] = defaultdict(list)
@@ -78,8 +78,8 @@ def measure_recall(snapshot: Snapshot, own_validation: bool) -> Recall | None:
 
 
 def _own(examples: Sequence[Example]) -> tuple[Exchange, ...]:
-    """Without the bundled rows that a user may have added to theirs."""
-    return tuple(each for each in exchanges_in(examples) if each.origin != BUNDLED_NAME.name)
+    """Without the bundled rows that a user may have added to theirs, or the choices made in the chat."""
+    return tuple(each for each in exchanges_in(examples) if each.origin != BUNDLED_NAME.name and not each.rejected)
 
 
 def _affordable(snapshot: Snapshot) -> int:

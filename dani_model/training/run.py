@@ -10,9 +10,9 @@ from dani_model.messages import DaniError
 from dani_model.networks.layers import Weights
 from dani_model.networks.protocol import Network
 from dani_model.registry import network_class
-from dani_model.settings import Choices, Settings
+from dani_model.settings import OF_LATER_STAGES, Choices, Settings
 from dani_model.tokenizers.vocabulary import Vocabulary
-from dani_model.training.batches import epoch_sequences, steps_per_epoch
+from dani_model.training.batches import feed_of, steps_per_epoch
 from dani_model.training.examples import encode_corpus, prepare
 from dani_model.training.history import History
 from dani_model.training.plan import Draw, Plan, generator
@@ -45,17 +45,19 @@ class Run:
 
 def new_run(corpus: Corpus, choices: Choices, source: Source | None = None) -> Run:
     """An untrained network and its plan. A setting that cannot work is refused here, before any training."""
-    corpus, vocabulary, settings = prepare(corpus, choices)
+    for name in choices.keys() & OF_LATER_STAGES:
+        raise DaniError("{name} is for a new stage of a trained GPT. Name one to start from.", name=name, remedy="from")
+    corpus, vocabulary, settings = prepare(corpus.imitated.alone, choices)
     kind: type[Network] = network_class(settings.model)
     examples = encode_corpus(corpus, kind.template, vocabulary, settings.context)
-    _check_memory(kind, settings, vocabulary, examples)
-    per_epoch = steps_per_epoch(len(epoch_sequences(corpus, examples)), settings)
-    plan = Plan().then(settings.epochs * per_epoch, per_epoch, len(corpus.taught))
+    check_memory(kind, settings, vocabulary, examples)
     network = kind.create(settings, vocabulary, generator(settings, Draw.WEIGHTS, 0))
+    per_epoch = steps_per_epoch(feed_of(corpus, examples, network).sequences, settings.batch)
+    plan = Plan().then(settings.epochs * per_epoch, per_epoch, len(corpus.taught))
     return Run(Snapshot.of(network.copy(writeable=False), corpus, plan, 0), dict(choices), source or Source())
 
 
-def _check_memory(kind: type[Network], settings: Settings, vocabulary: Vocabulary, examples: Batch) -> None:
+def check_memory(kind: type[Network], settings: Settings, vocabulary: Vocabulary, examples: Batch) -> None:
     weights = sum(map(math.prod, kind.shapes(settings, vocabulary).values()))
     if weights > MOST_WEIGHTS:
         raise DaniError(

@@ -1,5 +1,7 @@
 """One step's work spread over the cores. A batch is cut into the same shards on any machine, so the weights agree."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from dani_model.arrays import Floats, Ints
@@ -28,7 +30,11 @@ def sharded_gradients(
         return share * loss, gradients
 
     losses, gradients = zip(*side_by_side(learn, range(len(shards))), strict=True)
-    return sum(losses), {name: _total([each[name] for each in gradients]) for name in gradients[0]}
+    return sum(losses), summed(gradients)
+
+
+def summed(gradients: Sequence[Gradients]) -> Gradients:
+    return {name: _total([each[name] for each in gradients]) for name in gradients[0]}
 
 
 def shard_rows(batch: Batch, count: int) -> list[Ints]:

@@ -2,6 +2,8 @@
 
 import numpy as np
 
+from dani_model.arrays import Ints
+from dani_model.data.sequences import Batch
 from dani_model.networks.loss import teacher_force
 from dani_model.networks.protocol import Network
 from dani_model.training.examples import encode
@@ -17,13 +19,14 @@ class Watch:
 
     def __init__(self, snapshot: Snapshot) -> None:
         corpus, network = snapshot.corpus, snapshot.network
-        trained = snapshot.examples.take(np.delete(np.arange(len(corpus.examples)), list(corpus.overruled)))
-        self._trained = trained.take(trained.spread(WATCHED_TRAINING_TOKENS))
+        own = np.arange(corpus.imitated.first_row, len(corpus.imitated.examples))
+        trained = snapshot.examples.take(np.setdiff1d(own, list(corpus.overruled), assume_unique=True))
+        self._trained = trained.take(_sample(trained, WATCHED_TRAINING_TOKENS, corpus.is_running))
         validation = corpus.split("validation")
         self.corpus, self.held_out = corpus, bool(validation)
         examples = validation or corpus.train[:4]
         batch = encode(examples, network)
-        rows = batch.spread(WATCHED_TOKENS)
+        rows = _sample(batch, WATCHED_TOKENS, corpus.is_running)
         self._shards = [batch.take(part) for part in np.array_split(rows, min(len(rows), network.settings.shards))]
         self._skills = np.array([examples[row].origin if corpus.generated and validation else "" for row in rows])
 
@@ -38,3 +41,11 @@ class Watch:
         right = np.concatenate([np.bincount(part.owners, ~part.right) == 0 for part in parts])
         skills = filter(None, dict.fromkeys(self._skills.tolist()))
         return float(loss), {skill: float(right[self._skills == skill].mean()) for skill in skills}
+
+
+def _sample(batch: Batch, tokens: int, running: bool) -> Ints:
+    """Neighbouring sentences of a running text share what is read before them, so they are taken together."""
+    if not running:
+        return batch.spread(tokens)
+    groups, total = batch.conversations, int((batch.spans[3] - batch.spans[2]).sum())
+    return groups.take(np.arange(0, len(groups), -(-total // tokens))).ids

@@ -55,7 +55,11 @@ def retrain(workspace: Workspace, _: str) -> None:
     def train(choices: Choices) -> None:
         session.worker.open(replace(session.status.library, model=choices["model"]), choices)
 
-    workspace.open(training_form(session.run.choices, session.run.snapshot.settings, train))
+    run = session.run
+    settings = (
+        run.snapshot.plan.last_opening.settings(run.snapshot.settings) if run.source.parent else run.snapshot.settings
+    )
+    workspace.open(training_form(run.choices, settings, train, run.source.is_staged))
 
 
 @action("network", Note("Switch to another network"), "network red", "ctrl+n", Note("network"))

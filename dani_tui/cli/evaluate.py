@@ -76,7 +76,7 @@ def run_and_test(given: options.Given) -> tuple["Run", "Examples | None"]:
     run = ready(library)
     for note in reading.notes:
         remark(note)
-    require_one_kind(run.snapshot.corpus.train, reading.examples)
+    require_one_kind(run.snapshot.corpus.alone.train, reading.examples)
     return run, reading.examples
 
 

@@ -111,7 +111,9 @@ reading: Option = group(
     ),
 )
 naming: Option = group(
-    click.option("--data", multiple=True, metavar="PATH", help=t("A file, a folder, or the word bundled. Repeatable.")),
+    click.option(
+        "--data", multiple=True, metavar="PATH", help=t("A file, a folder, or the word bundled or stages. Repeatable.")
+    ),
     click.option("--model", type=click.Choice(list(NETWORKS)), help=say(RULES["model"].meaning)),
     file_option("--load", t("A saved model. It is never written to.")),
     reading,
@@ -155,6 +157,12 @@ training: Option = group(
 )
 
 
+staging: Option = group(
+    file_option("--from", t("A saved GPT to go on from, with --data or --preferences. It is never written to.")),
+    file_option("--preferences", t("Prompts, each with a chosen and a rejected reply.")),
+)
+
+
 def read_options(given: Given) -> ReadOptions:
     return ReadOptions(**{name: given.get(name) for name in READING})
 
@@ -166,7 +174,9 @@ def library_of(given: Given) -> "Library":
     root = click.get_current_context().find_root()
     if "data" in given:  # some may come before the command, and some after it
         files["data"] = (*root.params["data"], *given["data"])
-    return library_for(**files, options=read_options(given))
+    return library_for(
+        **files, options=read_options(given), parent=given.get("from"), preferences=given.get("preferences")
+    )
 
 
 def out_of(given: Given, library: "Library") -> Path | None:

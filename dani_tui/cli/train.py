@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 @click.command(help=t("Train a new model. Settings not given suit the data."))
 @options.naming
+@options.staging
 @options.out
 @click.option("--resume", is_flag=True, help=t("Carry on an unfinished run; with --epochs, add that many."))
 @options.training
@@ -24,6 +25,7 @@ def train(**given: Any) -> None:
 
 
 def train_model(given: options.Given, quiet: bool = False) -> "Run":
+    from dani_model.evaluation.bits import bits_per_character, held_out_text
     from dani_model.evaluation.outcome import outcome, shortfall
     from dani_model.storage.files import shown
     from dani_tui.cli.training import complete, save_copy
@@ -55,6 +57,9 @@ def train_model(given: options.Given, quiet: bool = False) -> "Run":
             "seconds": run.seconds,
         }
         losses = {"train_loss": history.train_loss, "validation_loss": history.validation_loss}
+        summary |= {
+            "validation_bits_per_character": bits_per_character(snapshot.network, held_out_text(snapshot.corpus))
+        }
         summary |= {"own_answers": run.recall and run.recall.as_json()}
         print_json(summary | losses | {"weights": snapshot.network.size, "settings": snapshot.settings.as_choices()})
     else:

@@ -5,7 +5,7 @@ from typing import Any
 
 from dani_model.inference.sampling import Sampling
 from dani_model.messages import DaniError
-from dani_model.settings import RULES, Choices, Settings, check_choices, owners
+from dani_model.settings import OF_LATER_STAGES, RULES, Choices, Settings, check_choices, owners
 from dani_tui.dialogs.form import Field, Form, Values
 from dani_tui.strings import number, say, t
 from dani_tui.strings.names import name
@@ -50,8 +50,9 @@ def choices_from(values: Values) -> dict[str, Any]:
     return choices
 
 
-def training_form(choices: Choices, current: Settings, train: Callable[[Choices], object]) -> Form:
-    fields = [setting_field(setting, {**choices, "model": current.model}, current) for setting in RULES]
+def training_form(choices: Choices, current: Settings, train: Callable[[Choices], object], staged: bool) -> Form:
+    shown = [setting for setting in RULES if staged or setting not in OF_LATER_STAGES]
+    fields = [setting_field(setting, {**choices, "model": current.model}, current) for setting in shown]
     intro = t("Starts a new run. The present one is kept, and can be restored.")
     return Form(t("Train again"), intro, fields, lambda values: train(choices_from(values)), start="epochs")
 
@@ -86,7 +87,7 @@ def sampling_form(sampling: Sampling, use: Callable[[Sampling], object]) -> Form
                     for each in fields
                     if values[each.name]
                 }
-            )
+            ).decided(for_text=False)
         )
 
     return Form(

@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass
 from itertools import takewhile
 from pathlib import Path
 
-from dani_model.data.resources import BUNDLED_NAME
+from dani_model.data.resources import NAMES
 from dani_model.data.source import Source
 from dani_model.storage.files import WINDOWS
 from dani_model.text import clean
@@ -31,11 +31,18 @@ def recipe(run: Run) -> Recipe:
     held_out = {option: name for option in ("validation", "test") for name in files[option]}
     reading = {("data_language" if key == "language" else key): each for key, each in asdict(source.options).items()}
     chosen = settings.as_choices()  # defaults too, since another version of Dani may have others
-    commands = [["train", *naming, *_options({**held_out, **reading, **chosen, "model": None})]]
-    for stage in takewhile(lambda stage: not stage.taught, snapshot.plan.stages[1:]):
+    first, training = snapshot.plan.last_opening, naming
+    if source.is_staged:
+        chosen = {**(dict(first.changes) if source.parent else {}), **run.choices}
+    if source.parent:
+        data = ["--preferences", *files["data"]] if source.prefers else naming if source.data else ["--data", "bundled"]
+        training = ["--from", *files["from"], *data]
+    commands = [["train", *training, *_options({**held_out, **reading, **chosen, "model": None})]]
+    later = (stage for stage in snapshot.plan.stages if stage.start > first.start)
+    for stage in takewhile(lambda stage: not stage.taught, later):
         commands.append(["train", *naming, "--resume", "--epochs", str(stage.length // stage.steps_per_epoch)])
 
-    needed = dict.fromkeys(name for names in files.values() for name in names if name != BUNDLED_NAME.name)
+    needed = dict.fromkeys(name for names in files.values() for name in names if Path(name) not in NAMES)
     caveats = [t("Run them in a folder that holds {files}.", files=", ".join(needed))] * bool(needed)
     caveats += [
         t("Two of its files had one name, so call the {split} file {name}.", split=option, name=name)
@@ -70,7 +77,7 @@ def quoted(word: str) -> str:
 
 def _files(source: Source) -> tuple[dict[str, list[str]], list[tuple[str, str]]]:
     """Names without folders for each option's files, and the options with a file that had to be given another."""
-    paths = {"data": source.data, "validation": [source.validation], "test": [source.test]}
+    paths = {"data": source.data, "validation": [source.validation], "test": [source.test], "from": [source.parent]}
     owners: dict[str, Path] = {}
     names: dict[str, list[str]] = {option: [] for option in paths}
     renamed = []
@@ -80,7 +87,7 @@ def _files(source: Source) -> tuple[dict[str, list[str]], list[tuple[str, str]]]
             while owners.setdefault(name, path) != path:
                 name = f"{option}-{name}"
                 renamed.append((option, name))
-            mistakable = name.startswith(("-", "~")) or (name == BUNDLED_NAME.name and path != BUNDLED_NAME)
+            mistakable = name.startswith(("-", "~")) or (Path(name) in NAMES and path not in NAMES)
             names[option].append(f"./{name}" if mistakable else name)
     return names, renamed
 

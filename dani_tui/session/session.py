@@ -9,7 +9,7 @@ from dani_model.explain.provenance import Provenance, provenance
 from dani_model.inference.chat import answer
 from dani_model.inference.generation import Reply, branch, score_reply
 from dani_model.inference.model import LanguageModel
-from dani_model.inference.sampling import GREEDY
+from dani_model.inference.sampling import GREEDY, Sampling
 from dani_model.inference.support import support_for
 from dani_model.messages import DaniError, Note
 from dani_model.pretrained.offers import WARNING
@@ -37,7 +37,7 @@ class Session:
         self.selection = Selection(self.chat, post)
         self.tasks = TaskQueue(post, self.complain)
         self.streaming = Streaming(self.chat, post)
-        self.sampling = GREEDY
+        self._sampling = Sampling.chosen()
         self.neural_only = False
         self.stepwise = False  # replies come one token at a time
         self.suggestion = ""  # what a lesson wants the chat to offer
@@ -72,6 +72,16 @@ class Session:
     def snapshot(self) -> Snapshot:
         """The same, for what needs their training."""
         return self.selection.moment or self.run.snapshot
+
+    @property
+    def sampling(self) -> Sampling:
+        """As the user set it, or else as suits the weights that answer."""
+        model = self.selection.moment or self.status.model
+        return self._sampling.decided(bool(model and model.samples))
+
+    @sampling.setter
+    def sampling(self, sampling: Sampling) -> None:
+        self._sampling = sampling
 
     def tell(self, note: Note, tone: Tone = "info", action: str | None = None) -> None:
         notice, last = Notice(note, tone, action), self.chat.entries[-1:]

@@ -18,6 +18,7 @@ from dani_model.settings import Choices
 from dani_model.storage.active_run import SAVE_EVERY, ActiveRun
 from dani_model.storage.library import Library
 from dani_model.storage.store import KeptRun
+from dani_model.storage.taught import learnt_by
 from dani_model.training.run import Run
 from dani_model.training.snapshots import Snapshot
 from dani_model.training.trainer import Trainer, divergence
@@ -205,9 +206,9 @@ class TrainingWorker:
 
     def _relearn(self, watched: Exchange | None) -> None:
         active, trainer = self._require()
-        before, taught = trainer.run(resumable=False).snapshot, self._status.library.taught()
-        known = len(before.corpus.taught)
-        if taught[:known] != before.corpus.taught:  # a network cannot unlearn, so go back to a run that never knew
+        before = trainer.run(resumable=False).snapshot
+        taught, known = learnt_by(before.settings.model, self._status.library.taught()), len(trainer.taught)
+        if taught[:known] != trainer.taught:  # a network cannot unlearn, so go back to a run that never knew
             self._open(self._status.library, None)
         elif len(taught) > known:
             self._save()

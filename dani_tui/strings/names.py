@@ -44,6 +44,11 @@ _NAMES = {
     "heads": Note("heads"),
     "vocabulary": Note("vocabulary"),
     "context": Note("context"),
+    "patience": Note("patience"),
+    "mix": Note("mix"),
+    "pre-train": Note("pre-training"),
+    "fine-tune": Note("fine-tuning"),
+    "prefer": Note("preferences"),
 }
 
 

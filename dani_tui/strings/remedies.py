@@ -22,6 +22,7 @@ _IN_APP: dict[str, Note | str] = {
     "attach": Note("/attach"),
     "restore": Note("/removed"),
     "conflicts": Note("/conflicts"),
+    "from": Note("/fine-tune"),
 }
 _ON_COMMAND_LINE = {
     **{name: f"--{name.replace('_', '-')}" for name in (*RULES, *_READING, "data", "load", "validation", "test")},
@@ -29,6 +30,8 @@ _ON_COMMAND_LINE = {
     "language": "--data-language",
     "max_tokens": "--max-tokens",
     "replace": "--force",
+    "from": "dani train --from",
+    "stage": "--from, --data, --preferences",
     "resume": "dani train --resume",
     "attach": "dani taught attach",
     "restore": "dani taught restore",

@@ -22,7 +22,7 @@ from dani_model.evaluation.scores import evaluate
 from dani_model.inference.generation import generate
 from dani_model.networks.layers import dense
 from dani_model.networks.loss import loss_and_gradients
-from dani_model.training.batches import epoch_batches
+from dani_model.training.batches import feed_of
 from dani_model.training.learner import Learner
 from dani_model.training.machine import one_thread
 from dani_model.training.run import new_run
@@ -81,7 +81,7 @@ def torch_rate(snapshot, threads):
     optimizers, examples = peer.optimizers(), snapshot.examples
     batches = [
         peer.prepare(examples.take(rows))
-        for rows in epoch_batches(snapshot.corpus, examples, snapshot.network, rng)[:200]
+        for rows in feed_of(snapshot.corpus, examples, snapshot.network).epoch(snapshot.settings.batch, rng)[:200]
     ]
 
     def step():

@@ -73,13 +73,13 @@ class Collector:
             return self._examples[-1]
         return None
 
-    def add_clean(self, place: int, text: str) -> None:
-        """The same for a document that is clean already, which halves the time that a book takes."""
+    def add_sentence(self, place: int, text: str, written: str) -> None:
+        """The same for running text. It is clean already, which halves the time that a book takes."""
         if len(text) < 2 * self._max_words:
             self._count()
-            self._examples.append(Document(text))
-        else:
-            self.add(place, None, text)
+            self._examples.append(Document(text, written=written))
+        elif self.add(place, None, text):
+            self._examples[-1] = Document(text, written=written)
 
     def skip(self, place: int, reason: Remark) -> None:
         self._count()

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 from itertools import pairwise
 
 from dani_model.data.readers.collector import Collector
@@ -52,11 +53,19 @@ def read_lines(text: str, out: Collector) -> None:
 def read_prose(text: str, out: Collector) -> None:
     text = printable(text)
     out.text = text.lstrip("\n")
+    place, last = len(text) - len(out.text), len(text.rstrip())
     for number, paragraph in _paragraphs(text):
         for sentence in _sentences(paragraph):
             words = sentence.split()
             for piece in _pieces(words) if len(words) > PIECE_WORDS else [" ".join(words)]:
-                out.add_clean(number, piece)
+                found = _words(piece.count(" ") + 1).match(text, place)
+                start, place = place, found.end() if found and found.end() < last else len(text)
+                out.add_sentence(number, piece, text[start:place])
+
+
+@cache
+def _words(count: int) -> re.Pattern[str]:
+    return re.compile(rf"(?:\s*+\S++){{{count}}}")
 
 
 def looks_like_prose(text: str) -> bool:

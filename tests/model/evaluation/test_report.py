@@ -119,7 +119,7 @@ def test_progress_rises_to_one_and_can_cancel(run):
 
 def test_plain_text_gets_what_applies():
     lines = tuple(Document(answer) for _, answer in CORPUS.train)
-    run = trained(Corpus("text", lines, (Document("El lobo hace mu."),)), epochs=2)
+    run = trained(Corpus("text", lines, (Document("El lobo hace mu."),)), epochs=2, model="classic", tokens="words")
     split = report(run).headline
     assert split.network.loss and split.word_counting.loss and split.unknown_words == 1 / 5
     assert split.network.exact_reply is split.nearest_question is split.seen_questions is None

@@ -59,7 +59,7 @@ def test_a_file_edited_by_hand_is_read_and_the_users_own_keys_are_kept(file):
         (b'{"question": "a", "answer": null}', "Line 2"),
         (b'["a", "b"]', "Line 2"),
         ('{"question": "año", "answer": "b"}'.encode("cp1252"), "UTF-8"),
-        (json.dumps({"format": "dani-taught", "version": 2}).encode(), "newer Dani"),
+        (json.dumps({"format": "dani-taught", "version": 3}).encode(), "newer Dani"),
     ],
 )
 def test_a_line_that_cannot_be_read_is_reported_and_never_overwritten(file, line, message):
