@@ -95,7 +95,7 @@ def patch(prediction: Prediction, swaps: Swaps, watch: Callable[[float, Patching
         return Fork(start, own[start:])
 
     def run(some: list[Patch]) -> list[float]:
-        forks, first = [fork(each) for each in some], some[0].layer
+        forks, first = [fork(each) for each in some], min(each.layer for each in some)
         starts = np.cumsum([0, *(len(each.tail) for each in forks)])
 
         def hook(site: Site, layer: int, values: Floats) -> Floats:
@@ -124,7 +124,7 @@ def patch(prediction: Prediction, swaps: Swaps, watch: Callable[[float, Patching
     found = Patching(prediction.text, other, (before, after), columns, len(layers), len(heads), {})
     of_stream = [Patch("stream", layer, at) for layer in layers for at in columns]
     of_units = [each for n in layers for each in (*(Patch("heads", n, head) for head in heads), Patch("neurons", n))]
-    for part, patches in enumerate((of_stream, of_units)):
+    for part, patches in enumerate((of_stream[::-1], of_units[::-1])):  # the last layers are the quickest
         for done, moved in in_batches(run, {each: len(fork(each).tail) for each in patches}):
             found = replace(found, moved=found.moved | moved)
             if watch:

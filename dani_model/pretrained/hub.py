@@ -71,9 +71,13 @@ def folder_of(source: str) -> Path | None:
     """Where the model is, without asking the network. None if it is still to be downloaded."""
     if Path(source).is_absolute():
         return Path(source)
-    with _failures(source):
-        config = _client().try_to_load_from_cache(source, files.CONFIG)
-    return Path(config).parent if isinstance(config, str) and files.is_whole(Path(config).parent) else None
+    # The cache's documented layout. Its own look-up would import the HTTP client, a fifth of the time to a first token.
+    kept = cache() / f"models--{source.replace('/', '--')}"
+    try:
+        folder = kept / "snapshots" / (kept / "refs" / "main").read_text().strip()
+        return folder if files.is_whole(folder) else None
+    except (OSError, ValueError):
+        return None
 
 
 def quote(name: str) -> Quote:
@@ -142,7 +146,7 @@ class _Progress:
 def _client() -> ModuleType:
     for variable, value in _QUIET.items():  # they are read on import
         os.environ.setdefault(variable, value)
-    import huggingface_hub
+    import huggingface_hub.constants
 
     return huggingface_hub
 

@@ -43,8 +43,8 @@ def size(count: int) -> Note:
     return Note("{size:.1f} GB", size=count / 1e9) if count >= 999_500_000 else Note("{size:.0f} MB", size=count / 1e6)
 
 
-def use_cores(spare: int = 0) -> None:
-    """Training holds BLAS to one thread, but matrices of this size gain from each core that is not to be `spare`."""
+def use_cores(spare: int) -> None:
+    """For a process that has held BLAS to one thread: matrices of this size gain from more."""
     allowed = getattr(psutil.Process(), "cpu_affinity", None)  # macOS has none
     physical = psutil.cpu_count(logical=False) or 1  # memory sets the pace, so a core's second thread adds nothing
     threadpool_limits(max(1, min(8, physical, (len(allowed()) if allowed else os.cpu_count() or 1) - spare)))

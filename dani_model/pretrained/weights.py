@@ -2,6 +2,7 @@
 
 import json
 import math
+from collections import ChainMap
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,6 +15,7 @@ from dani_model.networks.gpt import Config
 from dani_model.networks.layers import Weights
 from dani_model.pretrained.files import damaged, missing, weight_files
 from dani_model.text import clean
+from dani_model.training.threads import side_by_side
 
 _OUTSIDE = {"embedding": "model.embed_tokens.weight", "output_norm": "model.norm.weight", "output": "lm_head.weight"}
 _IN_A_LAYER = {
@@ -32,6 +34,7 @@ _IN_A_LAYER = {
     "expand": "mlp.up_proj.weight",
     "contract": "mlp.down_proj.weight",
 }
+READERS = 3  # threads; most of the time goes on page faults
 _STORED_AS = {"F32": "<f4", "BF16": "<u2", "F16": "<f2"}
 
 
@@ -59,12 +62,18 @@ def read_weights(folder: Path, config: Config) -> Weights:
     output, table = _OUTSIDE["output"], _OUTSIDE["embedding"]
     if config.tied and output in tensors and not np.array_equal(tensors[output].read(), tensors[table].read()):
         raise _mismatch(output)
-    weights = {}
-    for name in config.shapes():
+
+    def read(name: str) -> Floats:
         weight = _reordered(name, tensors[_published_name(name)].read(), (2, config.head_size // 2))
         weight.flags.writeable = False
-        weights[name] = weight if name == "embedding" else weight.T
-    return weights
+        return weight if name == "embedding" else weight.T
+
+    def read_some(names: list[str]) -> Weights:
+        return {name: read(name) for name in names}
+
+    names = list(config.shapes())
+    parts = ChainMap(*side_by_side(read_some, [names[first::READERS] for first in range(READERS)]))
+    return {name: parts[name] for name in names}
 
 
 def _tensors(file: Path) -> dict[str, _Tensor]:

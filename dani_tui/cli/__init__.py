@@ -24,9 +24,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
         with advising(on_command_line):
             return _run(list(arguments))
     # Training uses one thread. OpenBLAS takes time to start the others, and Apple's Accelerate cannot be told later.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    if not any(argument.startswith("--pretrained") for argument in sys.argv):
-        os.environ.setdefault("VECLIB_MAXIMUM_THREADS", "1")
+    if not any(argument.startswith("--pretrained") for argument in sys.argv):  # whose matrices gain from more
+        for variable in ("OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
+            os.environ.setdefault(variable, "1")
     warnings.simplefilter("ignore", RuntimeWarning)  # an overflow is reported as scores that are not finite
     prepare_streams()
     try:

@@ -27,10 +27,8 @@ def model_of(given: options.Given) -> "LanguageModel":
         return ready(options.library_of(given)).snapshot
     source = source_of(given)
     from dani_model.pretrained import hub
-    from dani_model.pretrained.machine import use_cores
     from dani_model.pretrained.model import read_model
 
-    use_cores()
     model = read_model(hub.folder_of(source) or _download(hub.quote(source)), source)
     return model if given.get("system") is None else model.with_system(given["system"])
 

@@ -30,15 +30,21 @@ def patching_view(found: Patching, width: int) -> Lines:
     shared = (width - LABEL - UNIT_LABEL - GAP) // found.layers  # columns for each layer, in two maps side by side
     sizes = (shared - shared // 2, shared // 2) if shared >= 2 else ((width - LABEL) // found.layers,) * 2
     maps = [
-        _map(t("stream into"), tokens, LABEL, min(6, max(1, sizes[0])), width),
-        _map(t("unit"), units, UNIT_LABEL, min(6, max(1, sizes[1])), width),
+        _map(t("into layer"), tokens, LABEL, min(6, max(1, sizes[0])), width),
+        _map(
+            "" if shared >= 2 else t("in layer"),
+            units,
+            UNIT_LABEL if shared >= 2 else LABEL,
+            min(6, max(1, sizes[1])),
+            width,
+        ),
     ]
     return wrap(_headline(found), width) + beside(maps, width, GAP)
 
 
 def legend(found: Patching) -> str:
     other = quoted(found.other.strip() or found.other)
-    return t("Columns are layers. Towards {other}: · none, 5 half, ● all the way.", other=other)
+    return t("Towards {other}: · none, 5 half, ● all the way.", other=other)
 
 
 def printed_patching(found: Patching, width: int) -> Lines:
@@ -49,7 +55,7 @@ def _headline(found: Patching) -> str:
     token, other = (quoted(each.strip() or each) for each in (found.token, found.other))
     sentence = t("With the word changed, {token} becomes {other}.", token=token, other=other)
     last = [Patch("stream", layer, max(found.columns)) for layer in range(found.layers)]
-    if Patch("neurons", found.layers - 1) not in found.moved:
+    if Patch("heads", 0) not in found.moved:
         return sentence
     arrival = 1 + max((each.layer for each in last if not found.flips(each)), default=-1)
     if arrival:

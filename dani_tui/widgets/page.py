@@ -8,7 +8,6 @@ from textual.widget import Widget
 
 from dani_tui.drawing.layout import tabs
 from dani_tui.session.session import Session
-from dani_tui.strings import say
 from dani_tui.widgets.pane import Pane
 from dani_tui.widgets.workspace import Workspace
 
@@ -67,7 +66,7 @@ class Page(Widget):
         pass
 
     def sync(self) -> None:
-        titles = [(pane.ID, say(pane.TITLE)) for pane in self.sharing] if self.compact else []
+        titles = [(pane.ID, pane.short_title()) for pane in self.sharing] if self.compact else []
         for pane in self.panes:
             shares = titles and pane.showing and pane in self.sharing
             pane.shared_title = tabs(titles, pane.ID, self.size.width - 6, "pane") if shares else None

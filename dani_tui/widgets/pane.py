@@ -57,6 +57,10 @@ class Pane(SessionSheet, can_focus=True):
     def lack(self) -> Note | None:
         return unmet(self.NEEDS, self.session.status)
 
+    def short_title(self) -> str:
+        """For a row of them."""
+        return say(self.TITLE)
+
     def title(self) -> Text | str:
         return say(self.TITLE)
 

@@ -36,6 +36,9 @@ class LossPane(Pane):
         super().__init__(workspace)
         self.log_scale = True
 
+    def short_title(self) -> str:
+        return t("Model") if self.session.status.bare else super().short_title()
+
     def title(self) -> str:
         return t("This model") if self.session.status.bare else t("Loss: how wrong it still is")
 
