@@ -121,7 +121,7 @@ def guess_warning(familiarity: "Familiarity | None") -> list[str]:
     if familiarity is None or familiarity.doubt is None:
         return []
     why = {
-        "question": t("It learnt from no question like this."),
+        "question": t("The question differs from those in training."),
         "mismatch": t("Such questions had another reply in training."),
         "network": t("The network was unsure."),
     }

@@ -90,6 +90,8 @@ class ChatPane(PromptedPane, can_focus=False):
     @property
     def suggestion(self) -> str:
         run, bare = self.session.status.run, self.session.status.bare
+        if isinstance(self.session.chat.latest, SupportEntry):
+            return ""  # a playful question has no place under it
         if self.session.suggestion:
             return self.session.suggestion
         ideas = suggestions(run.snapshot.corpus) if run else SUGGESTIONS[bare.continues] if bare else [""]
