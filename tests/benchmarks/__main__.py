@@ -8,7 +8,17 @@ import sys
 
 from tests.benchmarks.common import parser_with_folder
 
-NEED_THE_FOLDER = ("speed", "features", "large_files", "accuracy", "own_answers", "conversations", "sources", "guesses", "support")
+NEED_THE_FOLDER = (
+    "speed",
+    "features",
+    "large_files",
+    "accuracy",
+    "own_answers",
+    "conversations",
+    "sources",
+    "guesses",
+    "support",
+)
 NAMES = (*NEED_THE_FOLDER, "app", "pretrained", "teaching", "endurance", "random_user", "faults")
 
 
