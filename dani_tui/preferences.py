@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from dani_model.data.resources import home
 from dani_model.storage.files import locked, rename, write_text
 
-VERSION = 1
+VERSION = 2
 
 Value = TypeVar("Value")
 
@@ -37,4 +37,6 @@ def remember(**changes: Any) -> None:
         if not before and path.is_file():  # it may hold a course's progress, behind one wrong comma
             rename(path, path.with_suffix(".unreadable"))
         document = {"version": VERSION, **before, **changes}
+        if document["version"] == 1:  # whose lesson records are still read as they are
+            document["version"] = VERSION
         write_text(path, json.dumps(document, indent=2) + "\n")

@@ -6,10 +6,11 @@ from pathlib import Path
 from dani_model.data.resources import DATA
 from dani_model.lessons.lesson import Lesson
 from dani_model.lessons.reader import read_lesson
-from dani_model.messages import DaniError
+from dani_model.messages import DaniError, Note
 from dani_model.storage.files import typed_path
 
 FOLDER = DATA / "lessons"
+PARTS = {1: Note("Inside a small network"), 11: Note("How a chat assistant works")}  # by their first lesson
 
 
 @cache

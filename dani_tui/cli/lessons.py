@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -37,8 +38,8 @@ def lessons(names: Sequence[str], check: bool, seeds: Sequence[int | None], as_j
         return _list(chosen, as_json)
     findings = [each for lesson in chosen for seed in seeds or (None,) for each in _check(lesson, seed, as_json)]
     if failed := sum(not each.holds for each in findings):
-        raise DaniError("{failed} of {count} claims do not hold.", failed=failed, count=len(findings))
-    return remark(t("All {count} claims hold.", count=len(findings)))
+        raise DaniError("Claims that do not hold: {failed} of {count}.", failed=failed, count=len(findings))
+    return remark(t("Claims that hold: {count} of {count}.", count=len(findings)))
 
 
 def _about(lesson: "Lesson") -> dict[str, Any]:
@@ -50,18 +51,23 @@ def _about(lesson: "Lesson") -> dict[str, Any]:
 
 def _list(chosen: Sequence["Lesson"], as_json: bool) -> None:
     from dani_tui.drawing.ink import ink
-    from dani_tui.drawing.layout import wrap
-    from dani_tui.screens.lessons.listing import lesson_row
-    from dani_tui.screens.lessons.progress import progress_in
+    from dani_tui.drawing.layout import Lines, wrap
+    from dani_tui.screens.lessons.listing import lesson_row, part_heading
+    from dani_tui.screens.lessons.progress import Progress, progress_in
     from dani_tui.screens.lessons.wording import plain
+
+    def described(lesson: "Lesson", progress: Progress, _: int) -> Lines:
+        summary = wrap((plain(lesson.summary), ink.muted), 78, " " * 6)
+        return [*part_heading(lesson), lesson_row(lesson, progress, 78), *summary]
 
     for lesson in chosen:
         progress, summary = progress_in(lesson), plain(lesson.summary)
         if as_json:
             facts = {"summary": summary, "minutes": lesson.minutes, "steps": len(lesson.steps)}
-            print_json({**_about(lesson), **facts, "step": progress.step + 1, "finished": progress.finished})
+            reached = {"step": progress.step + 1, "finished": progress.finished, "skipped": progress.skipped(lesson)}
+            print_json({**_about(lesson), **facts, "optional": lesson.optional, **reached})
         else:
-            show(lambda _: [lesson_row(lesson, progress, 78), *wrap((summary, ink.muted), 78, " " * 6)])  # noqa: B023
+            show(partial(described, lesson, progress))
     if not as_json:
         remark(t("To take one, use: dani --lesson N"))
 

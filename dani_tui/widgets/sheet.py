@@ -68,8 +68,14 @@ class Sheet(Widget):
             previous, self._drawn = self.drawing, state
             self.drawing = draw(width - 1, height)
             if (follow := self.drawing.follow) is not None and follow != previous.follow:
-                self._top = min(follow.start, max(self._top, follow.stop - self._room))
-            self.scroll_lines(0)
+                self.bring(follow)
+            else:
+                self.scroll_lines(0)
+
+    def bring(self, lines: range) -> None:
+        """Into view, with the least scrolling."""
+        self._top = min(lines.start, max(self._top, lines.stop - self._room))
+        self.scroll_lines(0)
 
     @property
     def _room(self) -> int:

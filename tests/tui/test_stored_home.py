@@ -64,7 +64,7 @@ def test_its_preferences_and_lesson_progress_open():
     from dani_tui.screens.lessons.progress import progress_in
 
     first, second = map(progress_in, course()[:2])
-    assert first.finished and (second.step, second.finished, second.predictions) == (3, False, (0,))
+    assert first.finished and (second.step, second.finished, second.answers["2"].choice) == (3, False, 0)
     assert (read_preferences()["language"], read_preferences()["theme"]) == ("es", "light")
 
 

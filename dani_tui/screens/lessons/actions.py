@@ -43,7 +43,7 @@ def _start(pages: Pages, name: str, resume: bool) -> None:
     if pages.workspace.in_lesson:
         leave(pages, "")
     pages.show_page("lab")
-    pages.set_side(LessonPanel(pages, lesson, progress if resume else replace(progress, step=0, predictions=())))
+    pages.set_side(LessonPanel(pages, lesson, progress if resume else replace(progress, step=0)))
 
 
 @frame_action("lesson", Note("Start or resume a lesson"), "lesson lección")

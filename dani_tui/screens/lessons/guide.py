@@ -1,22 +1,22 @@
 """A lesson under way. One script goes through its steps, and waits for the learner or the model at each."""
 
 from collections.abc import Callable, Generator
-from contextlib import suppress
 from typing import Literal
 
 from dani_model.lessons.checking import take_measures
 from dani_model.lessons.conditions import Value
-from dani_model.lessons.lesson import Lesson, Step
+from dani_model.lessons.lesson import PASS, Lesson, Step
 from dani_model.lessons.recipe import Recipe
-from dani_model.messages import DaniError, Note
+from dani_model.messages import Note
 from dani_tui.screens.lessons.gestures import Change, Gesture, gesture_for
+from dani_tui.screens.lessons.notebook import Notebook
 from dani_tui.screens.lessons.pointing import point
-from dani_tui.screens.lessons.progress import Progress, keep_progress
+from dani_tui.screens.lessons.progress import Progress
 from dani_tui.screens.lessons.sandbox import Sandbox, Script, until
 from dani_tui.session.background import Background
 from dani_tui.widgets.pages import Pages
 
-Phase = Literal["waiting", "strayed", "reading", "choosing", "doing"]
+Phase = Literal["waiting", "strayed", "reading", "choosing", "writing", "doing"]
 
 
 class Guide:
@@ -25,11 +25,12 @@ class Guide:
         self.lesson, self.sandbox = lesson, Sandbox(pages.workspace, lesson.source)
         self.reached = self.place = -1  # the furthest step that has begun, and the one in sight
         self.values: dict[str, Value] = {}
-        self.predictions: dict[int, int] = {}  # by step
+        self.notebook = Notebook(lesson, progress, self.values)
         self.gestures: dict[int, Gesture] = {}
         self.problems: dict[int, Note] = {}  # measures that could not be taken
         self.cursor: int | None = None  # among the choices
-        self._pages, self._progress, self._attend = pages, progress, attend
+        self._pages, self._attend = pages, attend
+        self._ahead = progress.step  # the steps before this one are gone through without the learner
         self._phase: Phase = "waiting"
         self._urged = False  # the learner has pressed the key that continues
         self._measuring: Background[dict[str, Value]] = Background(pages.workspace.post)
@@ -42,8 +43,18 @@ class Guide:
         return self._phase if self.place == self.reached else "reading"
 
     @property
+    def step(self) -> Step:
+        return self.lesson.steps[self.place]
+
+    @property
+    def passed(self) -> set[int]:
+        """The optional steps that the learner chose not to take."""
+        declined = (index for index, choice in self.notebook.choices.items() if choice == PASS)
+        return {each for index in declined for each in self.lesson.offered_by(index)}
+
+    @property
     def catching_up(self) -> bool:
-        return self.reached < self._progress.step
+        return self.reached < self._ahead
 
     @property
     def at_end(self) -> bool:
@@ -54,12 +65,10 @@ class Guide:
         next(self._script, None)
 
     def forward(self) -> None:
+        """With nothing chosen, written or done, this skips the step."""
         status = self.sandbox.session.status
         if self.place < self.reached:
-            self._show(self.place + 1)
-        elif self.phase == "choosing" and self.cursor is None:
-            self.cursor = 0
-            self._attend()
+            self._turn(1)
         elif self.phase != "waiting":
             self._urged = True
         elif status.paused or status.slow:
@@ -67,7 +76,16 @@ class Guide:
 
     def back(self) -> None:
         if self.place > 0 and self._phase != "waiting":
-            self._show(self.place - 1)
+            self._turn(-1)
+
+    def write(self, index: int, text: str) -> None:
+        self.notebook.note(index, written=text)
+
+    def _turn(self, by: int) -> None:
+        index = self.place + by
+        while index in self.passed and index < self.reached:
+            index += by
+        self._show(index)
 
     def _show(self, index: int) -> None:
         self.place = index
@@ -80,21 +98,40 @@ class Guide:
             self._attend()
 
     def _teach(self) -> Script:
-        made = iter(self._progress.predictions)
         for index, step in enumerate(self.lesson.steps):
             yield from self._begin(index, step)
-            if self.catching_up:
-                if step.choices:
-                    self.predictions[index] = next(made)
-                elif step.task:
-                    yield from self._perform(self.gestures[index])
-                continue
-            self._remember()
-            if step.task:
-                yield from self._have_done(self.gestures[index])
-            yield from self._await_learner("choosing" if step.choices else "reading")
-            if self.cursor is not None:
-                self.predictions[index], self.cursor = self.cursor, None
+            if index in self.lesson.verdicts:
+                self.notebook.settle(self.lesson.verdicts[index])
+            if not self.catching_up:
+                self.notebook.reach(index)
+                yield from self._take(index, step)
+            elif step.task:
+                yield from self._perform(self.gestures[index])
+
+    def _take(self, index: int, step: Step) -> Script:
+        notebook, last = self.notebook, step is self.lesson.steps[-1]
+        if step.task:
+            yield from self._have_done(index)
+        elif step.choices:
+            yield from self._have_chosen(index, step)
+        elif step.kind == "writing":
+            earlier = notebook.answer(index)
+            if (yield from self._await_learner("writing", lambda: notebook.answer(index) is not earlier)):
+                notebook.note(index, written=earlier.given if earlier else "", skipped=not (earlier and earlier.given))
+        if last:
+            notebook.finish()
+        skipped = index in notebook.skipped and not step.task
+        if last or not (skipped or step.kind in ("prediction", "offer")):
+            yield from self._await_learner("reading")
+
+    def _have_chosen(self, index: int, step: Step) -> Script:
+        yield from self._await_learner("choosing")
+        choice, self.cursor = PASS if step.offers and self.cursor is None else self.cursor, None
+        self.notebook.note(index, choice=choice, skipped=choice is None)
+        if step.kind == "quiz":
+            self.notebook.settle(index)
+        elif step.offers and choice == PASS:
+            self._ahead = self.lesson.offered_by(index).stop
 
     def _begin(self, index: int, step: Step) -> Script:
         if step.measures or step.task or step.prepare:
@@ -123,8 +160,11 @@ class Guide:
         self._phase, self.place, self.sandbox.session.suggestion = "waiting", self.reached, ""
         return self._urged
 
-    def _have_done(self, gesture: Gesture) -> Script:
-        if not gesture.done() and (yield from self._await_learner("doing", gesture.done)):
+    def _have_done(self, index: int) -> Script:
+        gesture = self.gestures[index]
+        skipped = not gesture.done() and (yield from self._await_learner("doing", gesture.done))
+        self.notebook.note(index, skipped=skipped)
+        if skipped:
             yield from self._perform(gesture)
         yield from until(lambda: self.sandbox.idle)
 
@@ -146,9 +186,3 @@ class Guide:
                 return
             if (yield from self._await_learner("strayed", lambda: self.sandbox.has(recipe))):
                 yield from self.sandbox.make(recipe)
-
-    def _remember(self) -> None:
-        last = self.reached == len(self.lesson.steps) - 1
-        here = Progress(self.reached, self._progress.finished, tuple(self.predictions.values()))
-        with suppress(DaniError):  # a folder that cannot be written is no reason to stop a lesson
-            keep_progress(self.lesson, Progress(0, True) if last else here)

@@ -1,16 +1,12 @@
 """The lessons, and how far the learner has got in each."""
 
-from contextlib import suppress
-
-from dani_model.lessons.course import course
 from dani_model.lessons.lesson import Lesson
-from dani_model.lessons.reader import read_lesson
-from dani_model.messages import DaniError, Note
+from dani_model.messages import Note
 from dani_tui.drawing.contents import Drawing, Key, direction
 from dani_tui.drawing.ink import ink
 from dani_tui.drawing.layout import Lines, line, note, pick, row, wrap
-from dani_tui.screens.lessons.listing import lesson_row
-from dani_tui.screens.lessons.progress import Progress, own_files, progress_in
+from dani_tui.screens.lessons.listing import lesson_row, part_heading
+from dani_tui.screens.lessons.progress import Progress, known_lessons, progress_in
 from dani_tui.screens.lessons.wording import plain
 from dani_tui.strings import t
 from dani_tui.widgets.page import Page
@@ -47,27 +43,25 @@ class LessonList(Pane):
         return self._lessons, self._current
 
     def _read(self) -> None:
-        lessons = list(course())
-        for file in own_files():
-            with suppress(DaniError):  # it has moved or been spoilt; opening it again says which
-                lessons.append(read_lesson(file))
-        self._lessons = [(lesson, progress_in(lesson)) for lesson in lessons]
+        self._lessons = [(lesson, progress_in(lesson)) for lesson in known_lessons()]
         self._current = next((i for i, (_, progress) in enumerate(self._lessons) if not progress.finished), 0)
 
     def draw(self, width: int, height: int) -> Drawing:
         width = min(width, WIDEST)
-        roomy = height > 3 * len(self._lessons) + 2
+        roomy = height > 2 * len(self._lessons) + 8
         header = [*wrap(t("Predict, try it on a real model, and see why. No maths needed."), width), line()]
         lines: Lines = []
         follow = range(0)
         for place, (lesson, progress) in enumerate(self._lessons):
             current = place == self._current
+            start = len(lines)
+            lines += part_heading(lesson)
             item = [row(lesson_row(lesson, progress, width - 2), current, width)]
-            item += wrap((plain(lesson.summary), ink.muted), width, " " * 8) if current or height > 26 else []
-            follow = range(len(lines), len(lines) + len(item)) if current else follow
-            lines += [pick(each, "lesson", place) for each in item] + [line()] * roomy
+            item += wrap((plain(lesson.summary), ink.muted), width, " " * 8) if current or roomy else []
+            follow = range(start, len(lines) + len(item)) if current else follow
+            lines += [pick(each, "lesson", place) for each in item]
         opening = self._current == len(self._lessons)
-        lines += [line()] * (not roomy)
+        lines += [line()]
         lines.append(pick(row((t("Open a lesson from a file…"), ink.accent), opening, width), "action", "open_lesson"))
         finished = sum(progress.finished for _, progress in self._lessons)
         (caption,) = note(t("{finished} of {count} finished", finished=finished, count=len(self._lessons)), WIDEST)

@@ -21,6 +21,11 @@ def plain(wording: Wording) -> str:
     return clean(wording[language()])
 
 
+def said(wording: Wording, lesson: Lesson, values: Values) -> str:
+    """On one line, as plain text."""
+    return clean(filled(wording, lesson, values).plain)
+
+
 def value_text(value: Value, kind: Kind) -> str:
     if isinstance(value, str):
         return " · ".join(map(token_name, value.split(" "))) if kind == "tokens" else value

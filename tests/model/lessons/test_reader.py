@@ -14,8 +14,7 @@ from tests.fuzzing import altered, opens, scrambled
 from tests.lesson_example import BLOCKS, MANUAL, write_example
 
 
-def test_there_are_ten_lessons_and_each_has_a_prediction_a_task_and_a_claim():
-    assert len(course()) == 10
+def test_each_lesson_has_a_prediction_a_task_and_a_claim():
     for lesson in course():
         assert lesson.verdicts and any(step.task for step in lesson.steps) and any(step.claims for step in lesson.steps)
         assert {"model", "optimizer", "rate", "batch", "epochs", "seed"} <= lesson.steps[0].before.choices.keys()
@@ -50,7 +49,7 @@ ASK = 'do.ask = "¿Cuándo hierve el aceite?"'
     ("old", "new", "told"),
     [
         ("minutes = 2", "minutes = = 2", ": Line 3 is not valid TOML"),
-        ("format = 1", "format = 2", ", format: This Dani reads format = 1"),
+        ("format = 1", "format = 3", ", format: This Dani reads formats 1 and 2"),
         ("format = 1", "", ", format: It is missing"),
         ("minutes = 2", "minuets = 2", ", minuets: There is no such field"),
         ("water.csv", "wine.csv", ", corpus: There is no such file"),
@@ -87,7 +86,7 @@ def test_a_mistake_is_told_with_its_place(tmp_path, old, new, told):
     assert str(error.value).startswith(f"{file}{told}")
 
 
-@pytest.mark.parametrize("name", ["0", "11", "9" * 5000, "²", "missing.toml", ".", "a\0b", "x" * 5000], ids=range(8))
+@pytest.mark.parametrize("name", ["0", "99", "9" * 5000, "²", "missing.toml", ".", "a\0b", "x" * 5000], ids=range(8))
 def test_a_lesson_that_is_not_there_is_refused(name):
     with pytest.raises(DaniError):
         find_lesson(name)

@@ -25,7 +25,7 @@ def test_the_manuals_example_holds_on_other_seeds_with_other_values(tmp_path):
 def test_a_false_claim_fails_the_check(tmp_path):
     outcome = dani("lessons", "--check", write_example(tmp_path, "sure > 0.8", "sure < 0.1"))
     assert outcome.status == 1 and "✗ step 3   sure < 0.1  sure: " in outcome.out
-    assert outcome.err == "dani: 1 of 3 claims do not hold.\n"
+    assert outcome.err == "dani: Claims that do not hold: 1 of 3.\n"
 
 
 def test_a_prediction_with_two_right_choices_fails_the_check(tmp_path):

@@ -1,6 +1,7 @@
 import pytest
 
 from dani_model.lessons import lesson as vocabulary
+from dani_model.lessons.answers import Answer
 from dani_model.lessons.course import course
 from dani_model.lessons.reader import read_lesson
 from dani_model.lessons.tasks import TASKS
@@ -80,7 +81,7 @@ async def test_a_learner_can_type_go_back_leave_and_resume(pets_file, tmp_path):
         await learner.press("h", "o", "l", "a", "1")
         await learner.until(lambda: learner.lab.chat.entry.value == "hola1")
         assert learner.guide.cursor is None
-        await learner.sees("F8 choose")
+        await learner.sees("F8 skip")
         await learner.press("enter")
         await learner.click("Something else")
         await learner.onward()
@@ -102,11 +103,11 @@ async def test_a_learner_can_type_go_back_leave_and_resume(pets_file, tmp_path):
 
 
 async def test_resuming_does_the_earlier_tasks_again(pets_file):
-    keep_progress(course()[0], Progress(5, False, (1,)))
+    keep_progress(course()[0], Progress(5, False, {"2": Answer("prediction", choice=1, latest=1)}))
     async with learning(pets_file) as learner:
         await learner.start("")
-        await learner.sees("6/10")
-        assert (await learner.inspected()).prediction.text == "miau" and learner.guide.predictions == {1: 1}
+        await learner.sees(" 6/")
+        assert (await learner.inspected()).prediction.text == "miau" and learner.guide.notebook.choices == {1: 1}
 
 
 async def test_a_model_that_the_learner_changed_is_put_back_before_it_is_quoted(pets_file, tmp_path):
@@ -116,7 +117,7 @@ async def test_a_model_that_the_learner_changed_is_put_back_before_it_is_quoted(
         await learner.send("/teach ¿Cuándo hierve el aceite? = Más tarde.")
         await learner.until(lambda: learner.session.run.snapshot.corpus.taught)
         await learner.trained()
-        await learner.press("f8", "f8")
+        await learner.press("f8")
         await learner.sees("This is no longer the")
         await learner.onward("f8")
         await learner.onward("f8")
@@ -130,7 +131,7 @@ async def test_a_model_that_the_learner_changed_is_put_back_before_it_is_quoted(
 )
 async def test_the_panel_owns_up_to_a_claim_or_measure_that_fails(pets_file, tmp_path, old, new, told):
     file = write_example(tmp_path, old, new)
-    keep_progress(read_lesson(file), Progress(2, False, (0,)))
+    keep_progress(read_lesson(file), Progress(2))
     async with learning(pets_file, (200, 50)) as learner:
         await learner.start(file)
         await learner.until(lambda: told in " ".join(learner.panel.text.split()))
@@ -153,7 +154,7 @@ async def test_a_faulty_file_or_corpus_is_told_and_the_app_goes_on(pets_file, tm
 
 @pytest.mark.parametrize(
     "record",
-    [3, {}, {"step": 99, "finished": False, "predictions": []}, {"step": 2, "finished": False, "predictions": [7]}],
+    [3, {}, {"step": 99, "finished": False, "predictions": []}, {"step": "gone", "finished": False}],
 )
 def test_progress_that_does_not_fit_the_lesson_means_starting_again(record):
     remember(lessons={"01-tokens": record})
