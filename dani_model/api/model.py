@@ -15,6 +15,7 @@ from dani_model.evaluation import Report, report
 from dani_model.evaluation.bits import bits_per_character, held_out_text
 from dani_model.evaluation.comparison import SideEffects, side_effects
 from dani_model.evaluation.outcome import shortfall
+from dani_model.evaluation.stages import PreferenceEffects, StageScore, preference_effects, stage_scores, stopping_note
 from dani_model.inference.model import LanguageModel
 from dani_model.messages import Note
 from dani_model.settings import Choices, check_choices
@@ -45,7 +46,12 @@ class Model(Chatbot):
     def notes(self) -> tuple[Note, ...]:
         """What was skipped in reading the data, held out of training, or beyond a limit; and any want of learning."""
         corpus = self.run.snapshot.corpus
-        return (*corpus.notes, *corpus.limits, *conflict_notes(corpus), *filter(None, [shortfall(self.run)]))
+        return (
+            *corpus.notes,
+            *corpus.limits,
+            *conflict_notes(corpus),
+            *filter(None, [shortfall(self.run), stopping_note(self.run)]),
+        )
 
     @property
     def recall(self) -> Recall | None:
@@ -114,6 +120,14 @@ class Model(Chatbot):
     def stages(self) -> list["Model"]:
         """The model as each stage left it, where that moment is still kept."""
         return [Model(replace(rewound(self.run, end), recall=None)) for _, end in phase_ends(self.run) if end]
+
+    def score_stages(self) -> list[StageScore]:
+        """Each of `stages` on the same held-out text and questions."""
+        return stage_scores(self.run)
+
+    def preference_effects(self) -> PreferenceEffects:
+        """What its last preferences did to their own replies, and to others."""
+        return preference_effects(self.run)
 
     @property
     def bits_per_character(self) -> float | None:

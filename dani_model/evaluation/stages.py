@@ -12,7 +12,7 @@ from dani_model.evaluation.bits import bits_per_character, held_out_text
 from dani_model.evaluation.comparison import Outcome, compare, spread
 from dani_model.evaluation.scores import whole_replies_right
 from dani_model.inference.generation import greedy_replies
-from dani_model.messages import DaniError
+from dani_model.messages import DaniError, Note
 from dani_model.training.learner import Learner
 from dani_model.training.preference import encode_pairs, log_probabilities
 from dani_model.training.run import Run
@@ -56,6 +56,20 @@ def stage_score(moment: Snapshot, whole: Corpus) -> StageScore:
 
     bits = bits_per_character(moment.network, held_out_text(whole)[:MOST_SENTENCES])
     return StageScore(moment.phase.kind, bits, tuple(map(right, answering_parts(whole))))
+
+
+def stopping_note(run: Run) -> Note | None:
+    """If it went back to its best weights."""
+    if (harm := run.snapshot.plan.stages[-1].harm) is None:
+        return None
+    return Note(
+        "More training raised the validation loss to {harm:.3f}, so the best weights are kept: {best:.3f}, at epoch "
+        "{epoch:.1f}. To train on regardless, set the patience to 0.",
+        harm=harm,
+        best=run.history.validation_loss or 0.0,
+        epoch=run.snapshot.epoch,
+        remedy="patience",
+    )
 
 
 def stage_scores(run: Run) -> list[StageScore]:
@@ -111,7 +125,9 @@ def preference_effects(run: Run, after: Snapshot | None = None) -> PreferenceEff
     shifts = [Shift(each, *map(_pair, rest)) for each, *rest in zip(preferences, first, last, shares, strict=True)]
     chosen_between = {each.key for each in preferences}
     others = [each for each in questions_of(end.corpus.imitated) if each.key not in chosen_between]
-    return PreferenceEffects(shifts, list({each.exchange.key: each for each in compare(before, after, others)}.values()))
+    return PreferenceEffects(
+        shifts, list({each.exchange.key: each for each in compare(before, after, others)}.values())
+    )
 
 
 def overdone(run: Run, progress: Callable[[float], None] = lambda _: None) -> Snapshot:

@@ -8,7 +8,7 @@ from typing import Any
 
 from dani_model.data.corpus import Corpus
 from dani_model.data.examples import Exchange, exchanges_in, question_of
-from dani_model.data.resources import DATA
+from dani_model.data.resources import DATA, STAGES_NAME
 from dani_model.inference.generation import Reply, Watch, generate
 from dani_model.inference.guess import Familiarity, judge
 from dani_model.inference.model import LanguageModel
@@ -118,7 +118,11 @@ def suggestions(corpus: Corpus) -> list[str]:
             .read_text(encoding="utf-8")
             .splitlines()
         )
-    sample = corpus.train[:: -(-len(corpus.train) // 12)]
-    if corpus.is_text:
+    if corpus.name == STAGES_NAME.name:
+        questions, beginnings = (DATA / "stages" / "suggestions.txt").read_text(encoding="utf-8").split("\n\n")
+        return (beginnings if corpus.is_text else questions).splitlines()
+    own = corpus.imitated.alone.train
+    sample = own[:: -(-len(own) // 12)]
+    if not exchanges_in(sample):
         return [" ".join(each.text.split()[:3]) if " " in each.text else each.text[:2] for each in sample]
     return [each.question for each in exchanges_in(sample)] or [""]

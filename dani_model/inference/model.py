@@ -64,8 +64,13 @@ class LanguageModel:
         return self.continues and self.corpus is not None
 
     @property
+    def is_endless(self) -> bool:
+        """It read one long text, so nothing that it writes ever ends."""
+        return isinstance(self.template, RunningText)
+
+    @property
     def length_cap(self) -> int:
-        if isinstance(self.template, RunningText):  # nothing ends it
+        if self.is_endless:
             return self.settings.context
         return _length_cap(self.corpus, self.tokenizer) if self.corpus else USUAL_CAP
 

@@ -5,6 +5,7 @@ from dani_model.settings import Choices, Settings
 BATCH_TOKENS = 1200
 MOST_TOKENS = 1_500_000  # of its own data, in all its epochs: about half a minute
 ENOUGH_STEPS = 400
+MIX = 0.3
 
 
 def fine_tuning_defaults(model: Settings, chosen: Choices, sequences: int, tokens: int, text: bool) -> Choices:
@@ -14,7 +15,7 @@ def fine_tuning_defaults(model: Settings, chosen: Choices, sequences: int, token
         "batch": batch,
         "epochs": max(1, min(round(MOST_TOKENS / tokens), 8 if text else max(3, min(100, ENOUGH_STEPS // steps)))),
         "rate": model.rate / 2,
-        "mix": 0.3,
+        "mix": MIX,
         "patience": 3 if text else 0,
     }
 

@@ -45,7 +45,7 @@ def open_library(workspace: Workspace, library: Library, *, preview: bool = Fals
 def is_new(library: Library) -> bool:
     """Whether it is the user's own data, and nothing has been trained on it yet."""
     there = all(path == BUNDLED_NAME or os.path.lexists(path) for path in library.source.data)
-    return bool(library.source.data) and there and not any(library.store.runs())
+    return bool(library.source.data) and there and not library.source.is_stages and not any(library.store.runs())
 
 
 def show_reading(

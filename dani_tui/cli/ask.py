@@ -43,7 +43,7 @@ def ask(question: tuple[str, ...], seed: int | None, **given: Any) -> None:
     if not question and sys.stdin.isatty():
         remark(t("Type a question on each line. Ctrl+C ends."))
     for text in [" ".join(question)] if question else sys.stdin:
-        reply_to(model, text, sampling, rng, given)
+        reply_to(model, text, sampling, rng, {**given, "by_lines": not question})
 
 
 def reply_to(
@@ -59,8 +59,14 @@ def reply_to(
 
     watch = Streamed() if given.get("pretrained") and not given["as_json"] else None
     replied = answer(model, text, sampling, rng, history=history, neural_only=given["neural_only"], watch=watch)
-    print_answer(replied, given["as_json"], watch.finish if watch else _print)
+    write = _print_on_one_line if given.get("by_lines") else _print
+    print_answer(replied, given["as_json"], watch.finish if watch else write)
     return replied
+
+
+def _print_on_one_line(text: str) -> None:
+    """A line of input gets one line of output, even from a model that writes line breaks."""
+    _print(text.replace("\n", " "))
 
 
 def print_answer(answer: "Answer", as_json: bool, write: Callable[[str], None] = _print) -> None:
@@ -79,7 +85,12 @@ def _caveats(answer: "Answer") -> None:
     reply, nearest = answer.reply, [shorten(each.question, 60) for each in exchanges_in(answer.familiarity.nearest)]
     parts = [t("From the catalog, not the network.")] * (answer.catalog is not None)
     parts += caveats(reply)
-    if answer.source == "network" and not reply.ended:
+    if reply.model and reply.model.samples and not reply.sampling.greedy:
+        drawn = Note(
+            "Drawn at random, at temperature {value:g}.", value=reply.sampling.temperature, remedy="temperature"
+        )
+        parts.append(say(drawn))
+    if answer.source == "network" and not (reply.ended or (reply.model and reply.model.is_endless)):
         cap = Note(
             "The reply was cut off at its limit of {count:,} tokens.",
             count=sum(not each.given for each in reply.tokens),

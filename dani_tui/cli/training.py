@@ -15,6 +15,7 @@ from dani_model.storage.active_run import SAVE_EVERY, ActiveRun
 from dani_model.storage.library import Library
 from dani_model.storage.sharing import share_run
 from dani_model.training.run import Run
+from dani_model.training.stages import last_part
 from dani_tui.cli.output import remark, training_progress
 from dani_tui.console import before_closing
 from dani_tui.strings import t
@@ -40,7 +41,7 @@ def complete(active: ActiveRun, library: Library) -> None:
     from dani_model.training.trainer import divergence, finish
 
     _tell(active)
-    if active.run.snapshot.step == 0:
+    if active.path is None or active.run.snapshot.step == 0:
         _introduce(active.run, library)
     trainer, saved = active.trainer(), time.monotonic()
     with _interruptions() as interrupted, training_progress(active.run) as show:
@@ -90,8 +91,10 @@ def _keep(active: ActiveRun, run: Run) -> None:
 def _introduce(run: Run, library: Library) -> None:
     from dani_model.evaluation.outcome import preset_note
 
-    corpus, model = run.snapshot.corpus, run.snapshot.settings.model
-    remark(t("Training the {model} network on {count:,} examples.", model=name(model), count=len(corpus.examples)))
+    corpus, model = last_part(run.snapshot) if run.source.parent else run.snapshot.corpus, run.snapshot.settings.model
+    remark(
+        t("Training the {model} network on {count:,} examples.", model=name(model), count=len(corpus.alone.examples))
+    )
     for note in filter(None, (*corpus.notes, *corpus.limits, *conflict_notes(corpus), preset_note(run))):
         remark(note)
     if model == "classic" and corpus.is_small_faq:

@@ -86,8 +86,12 @@ def chart(
     log: bool = False,
     shares: bool = False,
     cursor: float | None = None,
+    parts: Sequence[tuple[float, str]] = (),
 ) -> Lines:
-    """`height` lines, the last being the x axis, which runs from 0 to `span`. With `shares`, y runs from 0 to 100 %."""
+    """`height` lines, the last being the x axis, which runs from 0 to `span`. With `shares`, y runs from 0 to 100 %.
+
+    `parts` divide the x axis: each is where it begins, and its name.
+    """
     canvas, span = Canvas(max(2, width - GUTTER), max(1, height - 1)), max(span, 1e-9)
     columns, rows = 2 * canvas.width, 4 * canvas.height
     drawn = [(curve, *thinned(curve.xs, curve.ys, columns, span)) for curve in curves if len(curve.ys)]
@@ -101,6 +105,10 @@ def chart(
         from_top: Floats = np.rint((1 - values / top) * (rows - 1))
         return from_top
 
+    begins = [min(canvas.width - 1, int(x / span * (columns - 1) / 2 + 0.25)) for x, _ in parts]
+    for x in filter(None, begins):
+        for cells in canvas.cells:
+            cells[x] = ("│", ink.faint)
     if cursor is not None:
         for cells in canvas.cells:
             cells[min(canvas.width - 1, int(cursor / span * (columns - 1) / 2 + 0.25))] = ("┊", ink.warning)
@@ -113,6 +121,7 @@ def chart(
         on = (ys >= np.fmin(here, before + 1)) & (ys <= np.fmax(here, before - 1)) & ~np.isnan(here)
         canvas.dots(on & (np.arange(columns) % 4 < 2) if curve.dashed else on, curve.style, curve.behind)
 
+    _name_parts(canvas, begins, [name for _, name in parts])
     labels: dict[int, str] = {}
     for tick in _ticks(bottom, top, log):
         y = int(dot_rows(np.array([tick]))[0]) // 4
@@ -127,6 +136,17 @@ def chart(
         for y, plotted in enumerate(canvas.lines())
     ]
     return [*lines, _x_axis([x_label(span * share) for share in (0, 0.5, 1)], canvas.width)]
+
+
+def _name_parts(canvas: Canvas, begins: list[int], names: list[str]) -> None:
+    """At the right of each part, where a falling curve leaves room. A name too wide for its part takes a lower line."""
+    y, free_from = 0, 0
+    for name, begin, end in zip(names, begins, [*begins[1:], canvas.width], strict=False):
+        first = max(0, (end if len(name) < end - begin or not begin else begin) - len(name))
+        y += first < free_from
+        if y < canvas.height:
+            canvas.cells[y][first : first + len(name)] = [(each, ink.muted) for each in name[: canvas.width - first]]
+        free_from = first + len(name) + 1
 
 
 def _ticks(bottom: float, top: float, log: bool) -> list[float]:

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from dani_model.data.examples import Exchange
+from dani_model.evaluation.stages import PreferenceEffects
 from dani_model.explain.provenance import Provenance
 from dani_model.inference.generation import Reply
 from dani_model.inference.guess import Familiarity
@@ -53,7 +55,18 @@ class Taught(_Said):
     support: Support | None = None
 
 
-Entry = ReplyEntry | SupportEntry | Notice | Taught
+@dataclass(eq=False)
+class Choice(_Said):
+    """Two replies to one question, for the user to choose between."""
+
+    replies: tuple[Reply, Reply]
+    picked: int | None = None
+    preference: Exchange | None = None
+    effects: PreferenceEffects | None = None  # once it has been learnt
+    support: None = None
+
+
+Entry = ReplyEntry | SupportEntry | Notice | Taught | Choice
 
 
 class ChatLog:

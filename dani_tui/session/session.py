@@ -19,9 +19,10 @@ from dani_model.training.snapshots import Pins, Snapshot
 from dani_tui.session.advice import advice
 from dani_tui.session.background import Post, TaskQueue
 from dani_tui.session.chat import ChatLog, Notice, ReplyEntry, SupportEntry, Taught, Tone
+from dani_tui.session.choosing import Choosing
 from dani_tui.session.last_opened import remember_opened
 from dani_tui.session.needs import CORPUS
-from dani_tui.session.outcome import run_notices
+from dani_tui.session.outcome import run_notices, stage_notices
 from dani_tui.session.selection import Inspection, Selection
 from dani_tui.session.status import Status
 from dani_tui.session.streaming import Streaming
@@ -37,6 +38,7 @@ class Session:
         self.selection = Selection(self.chat, post)
         self.tasks = TaskQueue(post, self.complain)
         self.streaming = Streaming(self.chat, post)
+        self.choosing = Choosing(self.chat, self.tasks)
         self._sampling = Sampling.chosen()
         self.neural_only = False
         self.stepwise = False  # replies come one token at a time
@@ -109,7 +111,8 @@ class Session:
             early, self._early = self._early, []
             for question in early:
                 self.ask(question)
-        self._advise(run_notices(previous, status))
+        self._advise(run_notices(previous, status) + stage_notices(previous, status))
+        self.choosing.follow(status)
         for note in status.notes if status.notes is not previous.notes else ():
             self.tell(note, "warning")
         if status.teaching and status.teaching is not previous.teaching:

@@ -6,6 +6,7 @@ import threading
 import time
 from collections.abc import Callable
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from dani_model.data.examples import Exchange
@@ -83,6 +84,17 @@ class TrainingWorker:
             self._publish()
 
         self._commands.put(use)
+
+    def go_on(self, library_from: Callable[[Path], Library], choices: Choices) -> None:
+        """A new stage. `library_from` is given the file that the present run is kept in."""
+
+        def go_on() -> None:
+            self._save()
+            if (path := self._require()[0].path) is None or self._unsaved:
+                raise DaniError("A new stage begins from a kept model, and this one is not kept yet.")
+            self._open(library_from(path), choices)
+
+        self._commands.put(go_on)
 
     def restore(self, library: Library, kept: KeptRun) -> None:
         def restore() -> None:
@@ -215,7 +227,9 @@ class TrainingWorker:
             trainer.teach(taught[known:])
             active.fork("taught")
             self._unsaved = True
-        if watched:
+        if watched and watched.rejected:  # the chat follows a choice by itself
+            self._status = replace(self._status, paused=False, slow=False)
+        elif watched:
             self._before_teaching = before
             teaching = Teaching(watched, (score_reply(before, *watched).probability,))
             self._status = replace(self._status, teaching=teaching, paused=False, slow=False)

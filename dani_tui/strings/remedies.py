@@ -23,6 +23,8 @@ _IN_APP: dict[str, Note | str] = {
     "restore": Note("/removed"),
     "conflicts": Note("/conflicts"),
     "from": Note("/fine-tune"),
+    "stages": Note("/stages"),
+    "choose": "Ctrl+Y",
 }
 _ON_COMMAND_LINE = {
     **{name: f"--{name.replace('_', '-')}" for name in (*RULES, *_READING, "data", "load", "validation", "test")},
@@ -30,6 +32,7 @@ _ON_COMMAND_LINE = {
     "language": "--data-language",
     "max_tokens": "--max-tokens",
     "replace": "--force",
+    "temperature": "--temperature",
     "from": "dani train --from",
     "stage": "--from, --data, --preferences",
     "resume": "dani train --resume",

@@ -10,6 +10,7 @@ from dani_tui.drawing.ink import ink
 from dani_tui.drawing.layout import Lines, joined, line
 from dani_tui.strings import number, t
 from dani_tui.strings.names import epoch_name, epoch_number, name
+from dani_tui.views.stages import phase_name
 
 
 def batch_curve(run: Run, style: Style, behind: bool = False) -> Curve:
@@ -47,7 +48,10 @@ def over_training(run: Run, curves: list[Curve], width: int, height: int, cursor
     def label(step: float) -> str:
         return (epoch_name if step == span else epoch_number)(plan.epoch(round(step)))
 
-    return chart(curves, width, height, span, label, cursor=cursor, **scale)
+    phases = run.snapshot.phases
+    parts = [(phase.opening.start, phase_name(place, phase)) for place, phase in enumerate(phases)]
+    parts = [part for part in parts if part[0] < span] * (len(phases) > 1)
+    return chart(curves, width, height, span, label, cursor=cursor, parts=parts, **scale)
 
 
 def loss_chart(run: Run, width: int, height: int, log: bool = True, cursor: int | None = None) -> Lines:

@@ -29,15 +29,20 @@ def question_text(reply: Reply) -> Text:
 
 
 def reply_text(
-    reply: Reply, selected: int | None = None, shown: int | None = None, link: tuple[str | int, ...] = ()
+    reply: Reply,
+    selected: int | None = None,
+    shown: int | None = None,
+    link: tuple[str | int, ...] = (),
+    breaks: bool = False,
 ) -> Text:
-    """A click on a token picks (*link, its index)."""
+    """A click on a token picks (*link, its index). With `breaks`, a line break is obeyed as well as shown."""
     text = line(*(each.text for each in reply.lead))
     for index, token in enumerate(reply.tokens[:shown]):
         style = ink.selected if index == selected else ink.shade(token.probability)
         piece = line((END_MARK if token.end else token.text, style))
         text.append(" " * (token.spaced or (token.end and index > 0)))
         text.append(pick(piece, *link, index) if link else piece)
+        text.append("\n" * (breaks and token.text == r"\n"))
     if not reply.ended and shown is None:
         text.append(" …", ink.muted)
     return text

@@ -42,7 +42,9 @@ def show(measure, value):
 
 def facts(model, split):
     cases = stages.fact_cases(split)
-    return 100 * mean(stages.bare(reply) == case.answer for reply, case in zip(greedy_replies(model, cases), cases, strict=True))
+    return 100 * mean(
+        stages.bare(reply) == case.answer for reply, case in zip(greedy_replies(model, cases), cases, strict=True)
+    )
 
 
 def story_figures(model, split, sampling=Sampling()):  # noqa: B008
@@ -62,7 +64,7 @@ def manner(model, split, draws=4):
 
 
 def choices_in_chat(run, count=20):
-    """As a user would: two replies are drawn, and the warm one is chosen whenever just one is. Each is learnt at once."""
+    """As a user would: two replies are drawn, and the warm one is chosen whenever just one is."""
     rng, trainer, slowest = Random(0), Trainer(run), 0.0
     for prompt, *_ in stages.preferences(count=count):
         model = trainer.run(resumable=False).snapshot
@@ -85,22 +87,36 @@ def assistant(arguments):
             trainer.advance(steps=phase.stop - phase.opening.start)
             marks.append(time.perf_counter() - began)
         run = trainer.run()
-        show("All three stages", f"{marks[2]:.0f} s: {marks[0]:.0f}, {marks[1] - marks[0]:.0f}, {marks[2] - marks[1]:.1f}")
+        show(
+            "All three stages",
+            f"{marks[2]:.0f} s: {marks[0]:.0f}, {marks[1] - marks[0]:.0f}, {marks[2] - marks[1]:.1f}",
+        )
     _, tuned, preferred = (end for _, end in phase_ends(run))
     chosen, slowest = choices_in_chat(rewound(run, tuned))
     show("Choices made in the chat; the slowest to learn", f"{len(chosen.snapshot.corpus.taught)}; {slowest:.1f} s")
     models = {"fine-tuned": tuned, "20 preferences": preferred, "choices": chosen.snapshot, "overdone": overdone(run)}
     for name, model in models.items():
         show(f"{name}: facts only read; facts asked", f"{facts(model, split):.0f} %; {facts(model, 'train'):.0f} %")
-        show(f"{name}: stories that keep the character; that are new", "{:.0f} %; {:.0f} %".format(*story_figures(model, split)))
+        show(
+            f"{name}: stories that keep the character; that are new",
+            "{:.0f} %; {:.0f} %".format(*story_figures(model, split)),
+        )
         show(f"{name}: held-out prompts in the warm manner", f"{manner(model, split):.0f} %")
-    show("Bits per character after each stage", ", ".join(f"{each.bits_per_character:.2f}" for each in stage_scores(run)))
+    show(
+        "Bits per character after each stage", ", ".join(f"{each.bits_per_character:.2f}" for each in stage_scores(run))
+    )
     unmixed = finish(Trainer(three_stages({"mix": 0.0}, earlier=run)))
-    show("The same with no old text mixed in", ", ".join(f"{each.bits_per_character:.2f}" for each in stage_scores(unmixed)))
+    show(
+        "The same with no old text mixed in",
+        ", ".join(f"{each.bits_per_character:.2f}" for each in stage_scores(unmixed)),
+    )
     show("Facts only read, with no old text mixed in", f"{facts(phase_ends(unmixed)[1][1], split):.0f} %")
     epochs = dict(tuned.phase.opening.changes)["epochs"]
     alone = finish(Trainer(new_run(assistant_data()[1], {**tuned.settings.as_choices(), "epochs": epochs}))).snapshot
-    show("With no pre-training: facts only read; facts asked", f"{facts(alone, split):.0f} %; {facts(alone, 'train'):.0f} %")
+    show(
+        "With no pre-training: facts only read; facts asked",
+        f"{facts(alone, split):.0f} %; {facts(alone, 'train'):.0f} %",
+    )
 
 
 def command(*words):

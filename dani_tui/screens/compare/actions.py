@@ -66,3 +66,15 @@ def compare_published(page: "ComparePage", _: str) -> None:
 @on_page("compare_base", Note("Compare a published model before and after tuning"), "base")
 def compare_base(page: "ComparePage", _: str) -> None:
     page.comparer.start_published(base=True)
+
+
+@on_page("after", Note("Put one question to the model after each of its stages"), "after tras")
+def after(page: "ComparePage", question: str) -> None:
+    stages = page.comparer.start_stages()
+    if question:
+        stages.ask(question)
+
+
+@on_page("overdo", Note("See what too much preferring breaks, on a copy"), "overdo exagerar")
+def overdo(page: "ComparePage", _: str) -> None:
+    page.comparer.start_stages().overdo()

@@ -9,6 +9,7 @@ from dani_tui.actions.published import Loader, obtain
 from dani_tui.screens.compare.comparison import Comparison
 from dani_tui.screens.compare.model_pair import ModelPair
 from dani_tui.screens.compare.published import PublishedPair
+from dani_tui.screens.compare.stages import StageComparison
 from dani_tui.screens.compare.twin_form import twin_form
 from dani_tui.session.networks import network_named
 from dani_tui.widgets.workspace import Workspace
@@ -18,11 +19,14 @@ class Comparer:
     def __init__(self, workspace: Workspace) -> None:
         self.comparison: Comparison | None = None
         self.published: PublishedPair | None = None  # the other kind of comparison
+        self.stages: StageComparison | None = None  # and one model with itself
         self.offering = True  # the list of comparisons is in sight
         self.news: Note | None = None  # why the last comparison ended by itself
         self._workspace = workspace
 
     def follow_lab(self) -> None:
+        if self.stages and not (self.stages.session is self._workspace.session and self.stages.holds):
+            self.end()
         if self.published and self.published.session is not self._workspace.session:
             self.end()
         if self.published:
@@ -40,7 +44,16 @@ class Comparer:
             self.comparison.pair.stop()
         if self.published:
             self.published.stop()
-        self.comparison, self.published, self.offering, self.news = None, None, True, news
+        if self.stages:
+            self.stages.stop()
+        self.comparison, self.published, self.stages, self.offering, self.news = None, None, None, True, news
+
+    def start_stages(self) -> StageComparison:
+        stages = self.stages or StageComparison(self._workspace.session)
+        if not self.stages:
+            self.end()
+        self.stages, self.offering = stages, False
+        return stages
 
     def start_published(self, base: bool) -> None:
         """The published model in the Lab, or else the first on offer, against Dani's GPT; or base against tuned."""
@@ -75,9 +88,9 @@ class Comparer:
 
     def ask(self, question: str) -> None:
         """In the comparison under way; failing that, in one with the next network."""
-        if self.published:
+        if other := self.published or self.stages:
             self.offering = False
-            self.published.ask(question)
+            other.ask(question)
             return
         comparison = self.comparison or self.start(
             network_named("", self._workspace.session.run.snapshot.settings.model)

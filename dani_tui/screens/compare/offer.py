@@ -48,7 +48,13 @@ class OfferPane(Pane):
 
     def _offers(self) -> list[Offer]:
         status, start = self.session.status, self.comparer.start_published
+        stages = Offer(
+            t("One model after each of its stages"),
+            t("Pre-trained, fine-tuned, and after preferences."),
+            self.comparer.start_stages,
+        )
         return [
+            *[stages] * bool(status.run and len(status.run.snapshot.phases) > 1),
             *(self._trained_here(status.run) if status.run else []),
             Offer(
                 t("Dani's GPT against {model}", model=status.bare.name if status.bare else offers.title(offers.TUNED)),
@@ -107,7 +113,7 @@ class OfferPane(Pane):
         status = self.session.status
         return (
             status.bare,
-            status.run and status.run.snapshot.settings,
+            status.run and (status.run.snapshot.settings, len(status.run.snapshot.phases)),
             self._place,
             self.comparer.comparison,
             self.comparer.news,

@@ -11,6 +11,7 @@ from dani_tui.screens.compare.offer import OfferPane
 from dani_tui.screens.compare.published_pane import PublishedPane
 from dani_tui.screens.compare.replies import OrderPane, RepliesPane
 from dani_tui.screens.compare.results import CurvesPane, ScoresPane
+from dani_tui.screens.compare.stages_pane import StagesPane
 from dani_tui.screens.compare.twin_form import typed_change
 from dani_tui.widgets.page import Page
 from dani_tui.widgets.pane import Pane
@@ -33,18 +34,18 @@ class ComparePage(Page):
         self.cases = CasesPane(workspace, comparer)
         self.replies = RepliesPane(workspace, comparer, self.cases.move)
         self.published = PublishedPane(workspace, comparer)
-        self.published.frame.display = False
+        self.stages = StagesPane(workspace, comparer)
+        self.published.frame.display = self.stages.frame.display = False
         super().__init__(workspace, [self.replies], [self.curves, self.scores, self.cases, self.order])
         self._board = Container(self.replies.frame, *self.sharing, id="board")
 
     def compose(self) -> ComposeResult:
-        yield from (self.offer, self._board, self.published.frame)
+        yield from (self.offer, self._board, self.published.frame, self.stages.frame)
 
     @property
     def panes(self) -> list[Pane]:
-        return (
-            [self.offer] if self.offer.display else [self.published] if self.published.frame.display else super().panes
-        )
+        alone: list[Pane] = [pane for pane in (self.offer, self.published, self.stages) if pane.frame.display]
+        return alone or super().panes
 
     def update(self) -> None:
         self.rest()
@@ -52,12 +53,15 @@ class ComparePage(Page):
             self.comparer.comparison.update(self.workspace.session.neural_only)
         elif self.comparer.published and not self.comparer.offering:
             self.comparer.published.update()
+        elif self.comparer.stages and not self.comparer.offering:
+            self.comparer.stages.update()
 
     def rest(self) -> None:
         """Out of sight too, or its training might go on with a network that the Lab has taken over."""
         self.comparer.follow_lab()
-        views = self.offer, self._board, self.published.frame
-        wanted = views[0 if self.comparer.offering else 2 if self.comparer.published else 1]
+        views = self.offer, self._board, self.published.frame, self.stages.frame
+        comparer = self.comparer
+        wanted = views[0 if comparer.offering else 2 if comparer.published else 3 if comparer.stages else 1]
         if not wanted.display:
             focused = any(pane.active for pane in self.panes)
             for view in views:
@@ -82,7 +86,7 @@ class ComparePage(Page):
 
     def cancel(self) -> bool:
         comparison = self.comparer.comparison
-        if (comparison or self.comparer.published) and self.offer.display:
+        if (comparison or self.comparer.published or self.comparer.stages) and self.offer.display:
             self.comparer.offering = False
         elif comparison and not comparison.pair.paused:
             comparison.pair.pause(True)

@@ -18,7 +18,8 @@ from dani_tui.screens.lab.chat_view import (
     variant_lines,
     writing_lines,
 )
-from dani_tui.session.chat import Entry, Notice, ReplyEntry, SupportEntry, Taught
+from dani_tui.screens.lab.choice_view import choice_lines
+from dani_tui.session.chat import Choice, Entry, Notice, ReplyEntry, SupportEntry, Taught
 from dani_tui.strings import t
 from dani_tui.views.support import support_lines
 from dani_tui.widgets.messages import Command
@@ -128,11 +129,15 @@ class ChatPane(PromptedPane, can_focus=False):
         if isinstance(entry, ReplyEntry):
             chosen = entry is self.session.chat.turn and (focus.index, focus.variant, focus.reply)
             return entry.reply, entry.shown, chosen
+        if isinstance(entry, Choice):
+            return entry.picked, entry.effects
         return entry.teaching if isinstance(entry, Taught) else None
 
     def _draw(self, entry: Entry, width: int) -> Lines:
         if isinstance(entry, Notice):
             return notice_lines(entry, width)
+        if isinstance(entry, Choice):
+            return choice_lines(entry, width)
         if isinstance(entry, SupportEntry):
             return support_entry_lines(entry, width)
         lines = teaching_lines(entry.teaching, width) if isinstance(entry, Taught) else self._draw_turn(entry, width)
@@ -177,12 +182,15 @@ class ChatPane(PromptedPane, can_focus=False):
 
     def _send(self) -> None:
         text = self.take()
+        text = f"/pick {text}" if text in ("1", "2") and self.session.choosing.pending else text
         self.workspace.send(Command(text)) if text.startswith("/") else self.do("ask", text)
 
     def picked(self, *what: str | int) -> None:
         match what:
             case ("ask", str(question)):
                 self.do("ask", question)
+            case ("choice", place):
+                self.do("pick", str(place))
             case ("token", entry, int(index)):
                 for turn in self.session.chat.turns:
                     if id(turn) == entry:

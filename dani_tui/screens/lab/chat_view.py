@@ -22,7 +22,7 @@ def _speaker(text: str, own: bool) -> Part:
 
 def turn_lines(turn: ReplyEntry, selected: int | None, width: int) -> Lines:
     reply, familiarity = turn.reply, turn.familiarity
-    tokens = reply_text(reply, selected, turn.shown, ("token", id(turn)))
+    tokens = reply_text(reply, selected, turn.shown, ("token", id(turn)), breaks=True)
     lines = [] if turn.kind == "branch" else wrap(question_text(reply), width, _speaker(t("You"), True))
     if turn.catalog is None:
         speaker = {"reply": "Dani", "branch": "  └─", "scored": "  ="}[turn.kind]

@@ -34,7 +34,7 @@ def rescore(page: "ReportPage", typed: str) -> None:
 
     def read() -> Test:
         reading = library.read_held_out(file, ReadOptions())
-        require_one_kind(corpus.train, reading.examples)
+        require_one_kind(corpus.alone.train, reading.examples)
         return Test(file, reading)
 
     if typed:
