@@ -8,7 +8,7 @@ OPENINGS = {
     "arithmetic": "more than",
     "removal": "without",
     "units": "Highest in training",
-    "sources": "These most taught “miau”",
+    "sources": "These most taught",
     "history": "“miau” went from",
     "learning": "on a copy, takes “miau”",
 }

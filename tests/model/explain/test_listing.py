@@ -13,7 +13,12 @@ exchanges = st.lists(st.builds(Exchange, st.sampled_from(["a", "Á", "b", "c"]),
 )
 FLAWED = Corpus(
     "flawed",
-    (Exchange("¿Qué tal?", "Bien."), Exchange("hola", "Hola."), Exchange("que tal", "Mal."), Exchange("hola", "Hola.")),
+    (
+        Exchange("¿Qué tal?", "Bien."),
+        Exchange("hola", "Hola."),
+        Exchange("¿Qué tal?", "Mal."),
+        Exchange("hola", "Hola."),
+    ),
     test=(Exchange("Hola", "Hola."), Exchange("adiós", "Adiós.")),
 )
 
