@@ -4,10 +4,12 @@ from importlib.util import find_spec
 
 from dani_model.messages import DaniError
 
-_LIBRARIES = ("huggingface_hub", "jinja2", "psutil", "safetensors", "tokenizers")
+_LIBRARIES = ("huggingface_hub", "psutil", "safetensors", "tokenizers")
 
 
 def require_libraries() -> None:
     """Before any module of this package is imported, but for `offers`."""
     if not all(map(find_spec, _LIBRARIES)):
-        raise DaniError('Published models need more libraries. In Dani\'s folder, run: pip install ".[pretrained]"')
+        raise DaniError(
+            'Published models need more libraries. Install Dani with that extra: pip install -e ".[pretrained]"'
+        )

@@ -79,8 +79,10 @@ def _tokenizer(model: LanguageModel, byte_pairs: BytePairs) -> Tokenizer:
     tokenizer.decoder = decoders.ByteLevel()
     tokenizer.add_special_tokens([AddedToken(each, special=True) for each in (*CONTROL_TOKENS, *ROLE_TOKENS.values())])
     if model.continues:
-        start = CONTROL_TOKENS[START]
-        tokenizer.post_processor = processors.TemplateProcessing(single=f"{start} $A", special_tokens=[(start, START)])
+        opening = model.template.opening
+        tokenizer.post_processor = processors.TemplateProcessing(
+            single=[*opening, "$A"], special_tokens=[(token, model.vocabulary.ids[token]) for token in opening]
+        )
     return tokenizer
 
 

@@ -14,7 +14,7 @@ _CONTAINER = Path("/sys/fs/cgroup")
 
 def memory_for(weights: int) -> int:
     """Bytes: four for each weight, and room to read and inspect a conversation."""
-    return 4 * weights + min(2 * weights, 400_000_000)
+    return 4 * weights + min(3 * weights, 400_000_000)
 
 
 def free_memory() -> int:

@@ -136,7 +136,7 @@ def speed(arguments):
             lambda n, m=model, read=read: m.generate(**read, do_sample=False, min_new_tokens=n, max_new_tokens=n)
         )
         print(f"| transformers, {dtype} | {other:.1f} tokens/s | Dani is {own / other:.2f}x |", flush=True)
-    for kind in ("F32", "BF16") if arguments.llama_bench else ():
+    for kind in ("F32", "F16") if arguments.llama_bench else ():
         with tempfile.TemporaryDirectory() as folder:
             command = [arguments.llama_bench, "-m", write_gguf(Path(folder, "model.gguf"), kind), "-p", "0", "-r", "1"]
             command += ["-t", str(arguments.threads), "-n"]
@@ -230,7 +230,7 @@ def main():
     parser.add_argument("parts", nargs="*", default=list(PARTS), help=", ".join(PARTS))
     parser.add_argument("--threads", type=int, default=os.cpu_count(), help="for the speed of writing")
     parser.add_argument("--processor-time", action="store_true", help="for a busy machine, with --threads 1")
-    parser.add_argument("--llama-bench", help="the path of llama.cpp's program; needs the package gguf")
+    parser.add_argument("--llama-bench", help="the path of llama.cpp's program")
     arguments = parser.parse_args()
     clock = processor_time if arguments.processor_time else clock
     if not folder_of(TUNED):

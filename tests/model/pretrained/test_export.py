@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 from dani_model import DaniError, load_pretrained, train
 from dani_model.data.examples import Exchange
 from dani_model.inference.generation import generate
+from dani_model.inference.sampling import Sampling
 from dani_model.pretrained.export import export
 from dani_model.tokenizers.roles import Role, Turn
 from tests.pets import PETS
@@ -44,3 +45,16 @@ def test_nothing_is_replaced_unasked_and_only_a_gpt_is_exported(both, classic_ru
     with pytest.raises(DaniError, match="Only the GPT"):
         export(classic_run.snapshot, tmp_path, replace=True)
     assert [file.read_text() for file in tmp_path.iterdir()] == ["mine"]
+
+
+def test_a_gpt_of_running_text_reads_back_as_one_that_continues(both, tmp_path):
+    paragraphs = (f"El gato {n} duerme en la casa. El perro no duerme, porque tiene hambre. " * 4 for n in range(40))
+    (tmp_path / "book.txt").write_text("\n\n".join(paragraphs))
+    own = train(tmp_path / "book.txt", **SMALL, tokens="bpe", context=32).language_model
+    export(both[0], tmp_path / "out")
+    export(own, tmp_path / "out", replace=True)
+    back = load_pretrained(tmp_path / "out").language_model
+    first, second = (generate(each, "El gato", Sampling(temperature=0), more=8) for each in (own, back))
+    assert [each.text for each in second.prompt.tokens] == ["\\n"]
+    assert back.continues and first.text == second.text
+    assert first.probability == pytest.approx(second.probability, rel=1e-3)

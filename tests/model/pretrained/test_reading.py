@@ -102,7 +102,7 @@ def test_a_model_too_large_for_the_memory_is_refused_before_a_weight_is_read(tmp
 
 def test_without_the_libraries_one_line_says_how_to_get_them(tmp_path, monkeypatch):
     monkeypatch.setattr("dani_model.pretrained.find_spec", lambda name: name != "tokenizers")
-    assert 'pip install ".[pretrained]"' in refusal(tmp_path)
+    assert 'pip install -e ".[pretrained]"' in refusal(tmp_path)
 
 
 def test_the_weights_cannot_be_written_to(tmp_path):
