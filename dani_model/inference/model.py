@@ -82,7 +82,8 @@ class LanguageModel:
     def prompt(self, question: str, history: Conversation = ()) -> Prompt:
         """What the network reads before it writes. Text to be continued is no part of that: it begins the reply."""
         if self.continues:
-            opening = (PromptToken(token, token, True, Role.TEXT, control=True) for token in self.template.opening)
+            spell = self.tokenizer.spell
+            opening = (PromptToken(spell(each), each, True, Role.TEXT, control=True) for each in self.template.opening)
             return Prompt(tuple(opening), dropped=len(history))
         prompt = self.template.prompt(self.vocabulary, history, question, self.settings.context)
         spells = self.network.reads_spelling

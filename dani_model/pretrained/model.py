@@ -1,5 +1,6 @@
 """A model's folder, opened as a `LanguageModel` like any other."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Self
@@ -17,6 +18,7 @@ from dani_model.pretrained.weights import read_weights
 from dani_model.settings import Settings
 from dani_model.text import clean
 from dani_model.tokenizers.vocabulary import Vocabulary
+from dani_model.training.threads import side_by_side
 
 LONGEST_CONTEXT = 1024  # tokens. Attention takes memory as its square.
 
@@ -49,17 +51,8 @@ class _Sizes(Settings):
 
 
 def read_model(folder: Path, source: str) -> PretrainedModel:
-    """All that is quick to check is checked before a weight is read."""
     config = read_config(folder)
     require_memory(_title(source), config.size)
-    tokenizer = PublishedTokenizer(folder, config.vocabulary)
-    described = {
-        **files.read_json(folder / files.SPECIAL_TOKENS, dict[str, Any], optional=True),
-        **files.read_json(folder / files.TOKENIZER_CONFIG, dict[str, Any], optional=True),
-    }
-    template = ChatTemplate(tokenizer, _template_source(folder, described), _named_tokens(described))
-    tokens = tokenizer.table()
-    vocabulary = Vocabulary(tokenizer, tokens, tuple(range(len(tokens))), _stops(folder, template))
     settings = _Sizes(
         model="gpt",
         tokens="bpe",
@@ -69,13 +62,27 @@ def read_model(folder: Path, source: str) -> PretrainedModel:
         vocabulary=config.vocabulary,
         context=min(config.context, LONGEST_CONTEXT),
     )
-    if template.source:
-        template.prompt(vocabulary, (), "?", settings.context)
+    jobs: list[Callable[[], Any]] = [lambda: _read_text_side(folder, settings), lambda: read_weights(folder, config)]
     try:
-        network = RememberingGPT(settings, vocabulary, read_weights(folder, config), published=config)
+        (vocabulary, template), weights = side_by_side(lambda job: job(), jobs)
     except MemoryError as error:
         raise too_large(_title(source), config.size) from error
+    network = RememberingGPT(settings, vocabulary, weights, published=config)
     return PretrainedModel(network, template=template, continues=not template.source, source=source)
+
+
+def _read_text_side(folder: Path, settings: Settings) -> tuple[Vocabulary, ChatTemplate]:
+    tokenizer = PublishedTokenizer(folder, settings.vocabulary)
+    described = {
+        **files.read_json(folder / files.SPECIAL_TOKENS, dict[str, Any], optional=True),
+        **files.read_json(folder / files.TOKENIZER_CONFIG, dict[str, Any], optional=True),
+    }
+    template = ChatTemplate(tokenizer, _template_source(folder, described), _named_tokens(described))
+    tokens = tokenizer.table()
+    vocabulary = Vocabulary(tokenizer, tokens, tuple(range(len(tokens))), _stops(folder, template))
+    if template.source:  # one that cannot work is better found now
+        template.prompt(vocabulary, (), "?", settings.context)
+    return vocabulary, template
 
 
 def _title(source: str) -> str:

@@ -42,7 +42,6 @@ words = t.AutoTokenizer.from_pretrained(sys.argv[1])
 model = t.AutoModelForCausalLM.from_pretrained(sys.argv[1])
 read = words.apply_chat_template([dict(role="user", content="hola")], add_generation_prompt=True, return_tensors="pt")
 print(model.generate(**read, max_new_tokens=1), flush=True)
-__import__("os")._exit(0)
 """
 
 clock = time.perf_counter
@@ -170,18 +169,20 @@ def write_gguf(file, kind):
     return file
 
 
+def until_output(command):
+    began = time.perf_counter()
+    with subprocess.Popen([sys.executable, *command], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
+        assert process.stdout.read(1)
+        return time.perf_counter() - began
+
+
 def start(_):
     commands = {
         "dani ask": ["-m", "dani_tui", "ask", "--pretrained", TUNED, "--max-tokens", "1", "hola"],
         "transformers": ["-c", FIRST_TOKEN, folder_of(TUNED)],
     }
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed Dani is compiled, as the other is
-    own, other = (
-        min(
-            seconds(lambda c=each: subprocess.run([sys.executable, *c], check=True, capture_output=True)) for _ in "123"
-        )
-        for each in commands.values()
-    )
+    own, other = (min(until_output(command) for _ in range(3)) for command in commands.values())
     print(f"| Command to first token | {own:.2f} s | transformers {other:.2f} s | {other / own:.1f}x |", flush=True)
 
 
