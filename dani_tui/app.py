@@ -28,7 +28,7 @@ from dani_tui.widgets.workspace import Workspace
 # isort: off
 # Importing these fills the table of actions, in the order in which the palette lists them.
 from dani_tui.screens.table import SCREENS
-from dani_tui.actions import talking, training, files, sources, exports, published, stages  # noqa: F401
+from dani_tui.actions import talking, conversation, models, training, files, sources, exports, published, stages  # noqa: F401
 from dani_tui.shell import actions  # noqa: F401
 
 

@@ -74,9 +74,9 @@ class Chatbot(ABC):
         """Token number `token`, from 1, of the network's reply."""
         return explain(self.language_model, question, token, _history(after, system), self._silenced(silence))
 
-    def patch(self, question: str, other: str, token: int | None = None) -> Patching:
+    def patch(self, question: str, other: str, token: int | None = None, *, after: Answer | None = None) -> Patching:
         """Where in a GPT a changed word turns token number `token`, from 1, of the reply into another."""
-        return patch_question(self.language_model, question, other, token)
+        return patch_question(self.language_model, question, other, token, _history(after, ""))
 
     def export_hugging_face(self, folder: Path | str, *, replace: bool = False) -> None:
         """Writes a GPT trained here so that `transformers` loads it."""

@@ -57,6 +57,7 @@ class Explanation:
         units = zip(prediction.model.network.units, trace.activations, prediction.contributions, strict=True)
         return {
             "question": prediction.reply.question,
+            "history": [{"role": role.name.lower(), "text": text} for role, text in prediction.reply.history],
             "reply": prediction.reply.text,
             "support": self.support and self.support.text,
             "unknown_words": prediction.reply.unknown_words,

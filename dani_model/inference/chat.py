@@ -1,6 +1,7 @@
 """Answering a user: with the support reply, the catalog's or the network's, and whether that is a guess."""
 
 import tomllib
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from random import Random
@@ -72,6 +73,8 @@ class Answer:
             "unknown_words": self.reply.unknown_words,
             "spelt_words": self.reply.spelt_words,
             "cut": self.reply.cut,
+            "context_tokens": len(self.reply.prompt.tokens),
+            "dropped_turns": self.reply.prompt.dropped,
             "ended": self.source != "network" or self.reply.ended,
             "tokens": [{"text": each.text, "probability": each.probability, "end": each.end} for each in tokens],
         }
@@ -95,6 +98,18 @@ def answer(
     reply = generate(model, question, sampling, rng, history=history, silenced=silenced, watch=watch)
     fixed = None if neural_only or model.corpus is None else catalog_reply(model.corpus, reply.question)
     return Answer(reply, fixed, judge(model, reply), support)
+
+
+def converse(model: LanguageModel, questions: Iterable[str], neural_only: bool = False) -> list[Answer]:
+    """One conversation, answered greedily. What got the support reply stays out of every later turn's history."""
+    answers: list[Answer] = []
+    for question in questions:
+        answers.append(answer(model, question, history=history_after(answers), neural_only=neural_only))
+    return answers
+
+
+def history_after(answers: Sequence[Answer]) -> Conversation:
+    return next((each.conversation for each in reversed(answers) if not each.support), ())
 
 
 def catalog_reply(corpus: Corpus, question: str) -> str | None:

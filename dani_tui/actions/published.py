@@ -90,7 +90,7 @@ def pretrained(workspace: Workspace, name: str) -> None:
         workspace.send(ShowPage("lab"))
         obtain(workspace, name, workspace.session.worker.use)
     else:
-        workspace.open(choice_among(t("Open a published model"), items(workspace)))
+        workspace.open(choice_among(t("Open a published model"), items(workspace), described=True))
 
 
 @action("system", Note("See or edit the system prompt and the hidden tokens"), "system sistema")

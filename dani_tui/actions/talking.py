@@ -6,7 +6,7 @@ from dani_model.data.examples import Exchange
 from dani_model.messages import Note
 from dani_model.storage.taught import teachable
 from dani_tui.actions.registry import action
-from dani_tui.dialogs.form import Field, Form
+from dani_tui.dialogs.form import Field, Form, Values
 from dani_tui.dialogs.teaching import teaching_form
 from dani_tui.strings import t
 from dani_tui.widgets.messages import ShowPage
@@ -36,15 +36,17 @@ def undo(workspace: Workspace, _: str) -> None:
 
 @action("score", Note("Score a reply of your own, token by token"), "score puntuar")
 def score(workspace: Workspace, answer: str) -> None:
-    session = workspace.session
-    question = session.chat.turn.reply.question if session.chat.turn else ""
-    if answer and session.chat.turn:
-        return session.score(question, answer)
+    session, turn = workspace.session, workspace.session.chat.turn
+    question = turn.reply.question if turn else ""
+    if answer and turn:
+        return session.score(question, answer, turn)
+
+    def submit(values: Values) -> None:
+        session.score(values["question"], values["answer"], turn if values["question"] == question else None)
+
     fields = [Field("question", t("Question"), question), Field("answer", t("Your reply"), answer)]
     intro = t("Teacher forcing: the network rates each of your tokens, given the ones before it.")
-    form = Form(
-        t("Score a reply"), intro, fields, lambda values: session.score(*values.values()), "answer" if question else ""
-    )
+    form = Form(t("Score a reply"), intro, fields, submit, "answer" if question else "")
     workspace.send(ShowPage("lab"))
     workspace.open(form)
     return None

@@ -9,7 +9,6 @@ from dani_model.storage.store import KeptRun
 from dani_tui.actions.registry import action
 from dani_tui.dialogs.picker import Item, choice_among
 from dani_tui.dialogs.settings import parse_number, training_form
-from dani_tui.session.networks import network_named
 from dani_tui.strings import t
 from dani_tui.strings.names import name
 from dani_tui.views.runs import run_details, run_title
@@ -60,16 +59,6 @@ def retrain(workspace: Workspace, _: str) -> None:
         run.snapshot.plan.last_opening.settings(run.snapshot.settings) if run.source.parent else run.snapshot.settings
     )
     workspace.open(training_form(run.choices, settings, train, run.source.is_staged))
-
-
-@action("network", Note("Switch to another network"), "network red", "ctrl+n", Note("network"))
-def network(workspace: Workspace, typed: str) -> None:
-    session = workspace.session
-    other = network_named(
-        typed, session.run.snapshot.settings.model if session.status.run else session.status.library.model or ""
-    )
-    library = replace(session.status.library, model=other)
-    session.worker.open(library, {"model": other} if library.load else None)  # a saved model holds only one
 
 
 @action("runs", Note("Restore an earlier run"), "runs entrenamientos")

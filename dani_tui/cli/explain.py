@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from dani_tui.cli import options
-from dani_tui.cli.ask import print_answer
+from dani_tui.cli.ask import history_of, print_answer
 from dani_tui.cli.output import print_json, show
 from dani_tui.cli.pretrained import model_of
 from dani_tui.strings import t
@@ -17,6 +17,7 @@ from dani_tui.strings import t
 @click.option(
     "--neural-only", is_flag=True, help=t("Explain the network's reply even where the support reply takes its place.")
 )
+@options.after
 @options.naming
 @options.pretrained
 @options.system
@@ -30,7 +31,7 @@ def explain(question: str, token: int | None, **given: Any) -> None:
     support = support_for(question, model.corpus, beside=given["neural_only"])
     if support and not support.beside:
         return print_answer(answer(model, question), given["as_json"])
-    explained = explanation.explain(model, question, token)
+    explained = explanation.explain(model, question, token, history_of(model, given))
     if given["as_json"]:
         print_json(explained.as_json())
     else:

@@ -44,7 +44,7 @@ def _export_gpt(folder: Path, given: options.Given) -> None:
 
 def _export_file(file: Path, questions: tuple[str, ...], given: options.Given) -> None:
     from dani_model.explain.provenance import provenance
-    from dani_model.inference.chat import answer
+    from dani_model.inference.chat import converse
     from dani_model.storage.files import shown, write_text
     from dani_tui.cli.training import ready
     from dani_tui.exports.formats import exported, kind_of
@@ -61,7 +61,7 @@ def _export_file(file: Path, questions: tuple[str, ...], given: options.Given) -
     library.require_writable(file, given["force"])
 
     run = ready(library)
-    answers = [answer(run.snapshot, question, neural_only=given["neural_only"]) for question in questions]
+    answers = converse(run.snapshot, questions, given["neural_only"])
     turns = [
         ReplyEntry(each.reply, "reply", provenance(run.snapshot, each.reply), each.catalog, each.familiarity)
         for each in answers

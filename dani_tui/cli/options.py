@@ -125,6 +125,9 @@ pretrained: Option = click.option(
 system: Option = click.option(
     "--system", metavar="TEXT", help=t("A published model's system prompt, in place of its own.")
 )
+after: Option = click.option(
+    "--after", multiple=True, metavar="MESSAGE", help=t("An earlier message of the same conversation. Repeatable.")
+)
 sampling: Option = group(
     click.option(
         "--temperature",

@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from dani_tui.cli import options
-from dani_tui.cli.ask import print_answer
+from dani_tui.cli.ask import history_of, print_answer
 from dani_tui.cli.output import print_json, show
 from dani_tui.cli.pretrained import for_a_gpt, model_of
 from dani_tui.strings import t
@@ -15,6 +15,7 @@ from dani_tui.strings import t
 @click.argument("question")
 @click.argument("other")
 @click.option("--token", type=int, metavar="N", help=t("Which token, from 1. By default, the first that changes."))
+@options.after
 @options.naming
 @options.pretrained
 @options.as_json
@@ -28,5 +29,5 @@ def patch(question: str, other: str, token: int | None, **given: Any) -> None:
     for text in (question, other):
         if (support := support_for(text, model.corpus)) and not support.beside:
             return print_answer(answer(model, text), given["as_json"])
-    found = patch_question(model, question, other, token)
+    found = patch_question(model, question, other, token, history_of(model, given))
     return print_json(found.as_json()) if given["as_json"] else show(lambda width: printed_patching(found, width))

@@ -38,6 +38,10 @@ def note(text: str, width: int) -> Lines:
     return wrap((text, ink.muted), width)
 
 
+def rule(title: str, width: int, style: Style) -> Text:
+    return cell((f"── {title} ".ljust(width, "─"), style), width)
+
+
 def cell(text: Part, width: int, right: bool = False) -> Text:
     """Exactly that wide: padded, or ended with an ellipsis."""
     fitted = line(text)

@@ -19,6 +19,7 @@ def literal(text: str) -> str:
 def chat_markdown(chat: Sequence[Said]) -> str:
     paragraphs = [f"# {t('A chat with Dani')}"]
     for said in chat:
+        paragraphs += [f"## {t('New conversation')}"] * said.fresh
         if said.question is not None:
             paragraphs += ["---", f"**{t('You')}:** {literal(said.question)}"]
         paragraphs += [f"**{said.speaker}:** {literal(said.text)}", f"> ({literal(said.label)})"]

@@ -4,10 +4,10 @@ So does whatever got the support reply.
 """
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from dani_model.inference.generation import Reply
-from dani_tui.session.chat import Entry, ReplyEntry, Taught
+from dani_tui.session.chat import Entry, Fresh, ReplyEntry, Taught
 from dani_tui.strings import t
 from dani_tui.strings.names import caveats, guess_warning
 from dani_tui.views.replies import turn_label
@@ -20,13 +20,20 @@ class Said:
     text: str
     label: str  # where the text came from, and any reason to doubt it
     predicted: Reply | None = None  # only when the network gave the text its probabilities
+    fresh: bool = False  # a new conversation begins with it
 
 
 def transcript(entries: Iterable[Entry]) -> list[Said]:
-    said = []
+    said: list[Said] = []
+    fresh = False
     for entry in entries:
-        if isinstance(entry, ReplyEntry) and not entry.support:
-            said.append(_turn(entry))
+        if isinstance(entry, Fresh):
+            fresh = bool(said)
+        elif isinstance(entry, ReplyEntry) and not entry.support:
+            turn = _turn(entry)
+            label = " · ".join([t("struck out: later turns did not read it")] * entry.struck + [turn.label])
+            said.append(replace(turn, label=label, fresh=fresh))
+            fresh = False
         elif isinstance(entry, Taught) and not entry.support:
             question, answer = entry.teaching.exchange
             said.append(Said(question, t("You"), answer, t("taught to Dani")))

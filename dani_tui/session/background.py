@@ -2,6 +2,7 @@
 
 import threading
 import time
+from collections import deque
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from typing import Generic, Protocol, TypeVar
@@ -147,3 +148,26 @@ class TaskQueue:
     def _done(self, always: Callable[[], None]) -> None:
         always()
         self.pending -= 1
+
+
+class Turnstile:
+    """Holds steps back until the work before them has been shown, so that each message can read the last reply."""
+
+    def __init__(self) -> None:
+        self._inside = 0
+        self._waiting: deque[Callable[[], object]] = deque()
+
+    def then(self, step: Callable[[], object]) -> None:
+        self._waiting.append(step)
+        self._admit()
+
+    def enter(self) -> None:
+        self._inside += 1
+
+    def leave(self) -> None:
+        self._inside -= 1
+        self._admit()
+
+    def _admit(self) -> None:
+        while self._waiting and not self._inside:
+            self._waiting.popleft()()

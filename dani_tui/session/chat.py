@@ -1,6 +1,7 @@
 """The chat's entries, and the one selected token that drives the bars and the inspector."""
 
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import Literal
 
 from dani_model.data.examples import Exchange
@@ -10,11 +11,12 @@ from dani_model.inference.generation import Reply
 from dani_model.inference.guess import Familiarity
 from dani_model.inference.support import Support
 from dani_model.messages import Note
+from dani_model.tokenizers.roles import Conversation
 from dani_tui.session.status import Teaching
 
 MOST_ENTRIES = 400
 
-ReplyKind = Literal["reply", "branch", "scored"]
+ReplyKind = Literal["reply", "given", "branch", "scored"]  # the last two are asides, which no later turn reads
 Tone = Literal["info", "warning", "error"]
 
 
@@ -32,6 +34,19 @@ class ReplyEntry(_Said):
     familiarity: Familiarity | None = None
     shown: int | None = None  # how many tokens have appeared, while they are appearing
     support: Support | None = None  # shown beside the reply
+    struck: bool = False  # later turns no longer read it
+    was: str | None = None  # its text before the last change to an earlier turn, if that changed it
+
+    @property
+    def text(self) -> str:
+        return self.reply.text if self.catalog is None else self.catalog
+
+
+@dataclass(eq=False)
+class Fresh(_Said):
+    """A new conversation begins."""
+
+    system: Conversation = ()
 
 
 @dataclass(eq=False)
@@ -66,7 +81,7 @@ class Choice(_Said):
     support: None = None
 
 
-Entry = ReplyEntry | SupportEntry | Notice | Taught | Choice
+Entry = ReplyEntry | Fresh | SupportEntry | Notice | Taught | Choice
 
 
 class ChatLog:
@@ -78,11 +93,12 @@ class ChatLog:
         self.index = 0  # of the selected token in that turn
         self.model = 0  # rises when another model takes over
         self.version = 0  # rises when an entry is added or changed
+        self.draft = ""  # what is being typed, as of the last pause
         self.exporting = False  # the screen is about to be captured, so no pane may show what is private
 
     @property
     def exportable(self) -> list[Entry]:
-        return [entry for entry in self.entries if isinstance(entry, Notice) or entry.support is None]
+        return [entry for entry in self.entries if isinstance(entry, Notice | Fresh) or entry.support is None]
 
     @property
     def private_texts(self) -> list[str]:
@@ -101,6 +117,25 @@ class ChatLog:
     @property
     def with_this_model(self) -> list[Entry]:
         return [entry for entry in self.entries if entry.model == self.model]
+
+    @property
+    def _under_way(self) -> list[Entry]:
+        entries = self.with_this_model
+        return entries[max((i for i, each in enumerate(entries) if isinstance(each, Fresh)), default=0) :]
+
+    @property
+    def conversation(self) -> list[ReplyEntry]:
+        """The turns of the one under way, struck out or not."""
+        turns = (each for each in self._under_way if isinstance(each, ReplyEntry))
+        return [each for each in turns if each.kind in ("reply", "given") and not each.support]
+
+    def history(self, before: ReplyEntry | None = None) -> Conversation:
+        """What comes before that turn, or before the next."""
+        history = next((each.system for each in self._under_way if isinstance(each, Fresh)), ())
+        for turn in takewhile(lambda each: each is not before, self.conversation):
+            if not turn.struck:
+                history = Exchange(turn.reply.question, turn.text, history).conversation
+        return history
 
     def begin_model(self) -> None:
         self.model += 1

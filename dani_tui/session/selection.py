@@ -138,11 +138,10 @@ class Selection:
     def update(self) -> None:
         if experiment := self._experiment:
             turn, model, units = experiment
+            asked = partial(generate, model, turn.reply.question, history=turn.reply.history, silenced=units)
             self._variant.want(
-                experiment,
-                lambda progress: Variant(
-                    turn, model, generate(model, turn.reply.question, silenced=units, watch=lambda _: progress(0))
-                ),
+                (experiment, turn.reply.question, turn.reply.history),
+                lambda progress: Variant(turn, model, asked(watch=lambda _: progress(0))),
                 keep=True,
             )
         wanted = self._wanted

@@ -2,11 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
+from typing import TypeVar
 
 from dani_model.data.examples import Exchange
 from dani_model.explain.prediction import predict
 from dani_model.explain.provenance import Provenance, provenance
-from dani_model.inference.chat import answer
+from dani_model.inference.context import converses
 from dani_model.inference.generation import Reply, branch, score_reply
 from dani_model.inference.model import LanguageModel
 from dani_model.inference.sampling import GREEDY, Sampling
@@ -14,20 +16,24 @@ from dani_model.inference.support import support_for
 from dani_model.messages import DaniError, Note
 from dani_model.pretrained.offers import WARNING
 from dani_model.storage.library import Library
+from dani_model.tokenizers.roles import Conversation
 from dani_model.training.run import Run
 from dani_model.training.snapshots import Pins, Snapshot
-from dani_tui.session.advice import advice
-from dani_tui.session.background import Post, TaskQueue
-from dani_tui.session.chat import ChatLog, Notice, ReplyEntry, SupportEntry, Taught, Tone
+from dani_tui.session.advice import advice, conversation_tip
+from dani_tui.session.background import Post, TaskQueue, Turnstile
+from dani_tui.session.chat import ChatLog, Notice, ReplyEntry, ReplyKind, SupportEntry, Taught, Tone
 from dani_tui.session.choosing import Choosing
 from dani_tui.session.last_opened import remember_opened
 from dani_tui.session.needs import CORPUS
 from dani_tui.session.outcome import run_notices, stage_notices
+from dani_tui.session.replying import answered, most_doubted
 from dani_tui.session.selection import Inspection, Selection
 from dani_tui.session.status import Status
 from dani_tui.session.streaming import Streaming
 from dani_tui.session.undo import UndoLog
 from dani_tui.session.worker import TrainingWorker
+
+T = TypeVar("T")
 
 
 class Session:
@@ -37,6 +43,7 @@ class Session:
         self.chat = ChatLog()
         self.selection = Selection(self.chat, post)
         self.tasks = TaskQueue(post, self.complain)
+        self.replies = Turnstile()
         self.streaming = Streaming(self.chat, post)
         self.choosing = Choosing(self.chat, self.tasks)
         self._sampling = Sampling.chosen()
@@ -45,6 +52,7 @@ class Session:
         self.suggestion = ""  # what a lesson wants the chat to offer
         self._heard = heard
         self._warned = False  # of what a published model can say
+        self._tipped: set[str] = set()
         self._pins = Pins()
         self._undo = UndoLog()
         self._early: list[str] = []  # asked before there was a model
@@ -84,6 +92,15 @@ class Session:
     @sampling.setter
     def sampling(self, sampling: Sampling) -> None:
         self._sampling = sampling
+
+    @property
+    def converses(self) -> bool:
+        return self.status.model is not None and converses(self.model)
+
+    @property
+    def history(self) -> Conversation:
+        """What the next message comes after."""
+        return self.chat.history() if self.converses else ()
 
     def tell(self, note: Note, tone: Tone = "info", action: str | None = None) -> None:
         notice, last = Notice(note, tone, action), self.chat.entries[-1:]
@@ -143,26 +160,28 @@ class Session:
         )
         watch = self.streaming.watcher("reply")
 
-        def work() -> ReplyEntry | SupportEntry:
-            given = answer(snapshot, question, sampling, neural_only=neural_only, silenced=silenced, watch=watch)
-            if given.support and not given.support.beside:
-                return SupportEntry(given.reply.question, given.support)
-            origin = provenance(snapshot, given.reply)
-            return ReplyEntry(given.reply, "reply", origin, given.catalog, given.familiarity, 0, given.support)
+        def start() -> None:
+            work = partial(answered, snapshot, question, self.history, sampling, neural_only, silenced, watch)
+            self._add(snapshot, work, token)
 
-        self._add(snapshot, work, token)
+        self.replies.then(start)
 
-    def score(self, question: str, text: str) -> None:
+    def score(self, question: str, text: str, beside: ReplyEntry | None = None, kind: ReplyKind = "scored") -> None:
+        """In the place of that turn's reply, or else as the next in the conversation."""
         snapshot = self.model
         silenced, neural_only = self.selection.silenced_in(snapshot), self.neural_only
 
-        def work() -> ReplyEntry | SupportEntry:
+        def work(history: Conversation) -> ReplyEntry | SupportEntry:
             support = support_for(question, snapshot.corpus, beside=neural_only) or support_for(text, beside=True)
             if support and not support.beside:
                 return SupportEntry(question, support)
-            return ReplyEntry(score_reply(snapshot, question, text, silenced), "scored", support=support)
+            return ReplyEntry(score_reply(snapshot, question, text, silenced, history), kind, support=support)
 
-        self._add(snapshot, work, None)
+        def start() -> None:
+            after = beside if beside in self.chat.conversation and self.converses else None
+            self._add(snapshot, partial(work, beside.reply.history if beside else self.history), None, after)
+
+        self.replies.then(start)
 
     def branch(self, seen: Inspection, column: int, more: int | None = None) -> None:
         """Puts another token in the selected one's place, and continues from there beside the original."""
@@ -207,18 +226,34 @@ class Session:
                 self.chat.add(turn)
                 return
             tokens = turn.reply.tokens
-            own = [i for i, each in enumerate(tokens) if not each.given] or range(len(tokens))
-            doubted = min(own, key=lambda i: tokens[i].probability)
             if self.chat.writing:  # it has been seen to appear
                 turn.shown = self.chat.writing = None
             self.chat.add(turn, after, model)
-            self.selection.select(turn, doubted if token is None else min(token, len(tokens) - 1))
+            self.selection.select(turn, most_doubted(turn.reply) if token is None else min(token, len(tokens) - 1))
+            if not self.status.library.root and (tip := conversation_tip(self.chat, snapshot, turn)):
+                self._tip(tip)
             if self.status.bare:  # once it has read the whole reply, any token of it opens at once
                 self.selection.update()
                 self.tasks.run(lambda: predict(snapshot, turn.reply, len(tokens) - 1), lambda _: None)
 
-        self._pins.pin(snapshot)
-        self.tasks.run(work, show, always=lambda: self.streaming.show(None))
+        self.write(snapshot, work, show)
+
+    def write(self, model: LanguageModel, work: Callable[[], T], show: Callable[[T], None]) -> None:
+        """Has the model write something. Later messages wait for it, and its weights are kept for the inspector."""
+
+        def over() -> None:
+            self.streaming.show(None)
+            self.replies.leave()
+
+        self._pins.pin(model)
+        self.replies.enter()
+        self.tasks.run(work, show, always=over)
+
+    def _tip(self, tip: Notice) -> None:
+        """Each is given once."""
+        if tip.note.template not in self._tipped:
+            self._tipped.add(tip.note.template)
+            self.chat.add(tip)
 
     def _continue(self, turn: ReplyEntry, snapshot: LanguageModel, work: Callable[[], Reply]) -> None:
         def labelled() -> tuple[Reply, Provenance]:
@@ -230,8 +265,7 @@ class Session:
             self.chat.version += 1
             self.selection.select(turn, len(turn.reply.tokens) - 1)
 
-        self._pins.pin(snapshot)
-        self.tasks.run(labelled, show)
+        self.write(snapshot, labelled, show)
 
     def teach(self, exchange: Exchange) -> None:
         """The exchange is safely in its file before the network starts on it."""

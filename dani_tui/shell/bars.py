@@ -77,7 +77,7 @@ class BottomBar(Bar):
     def state(self) -> object:
         pane, focus = self.pages.pane, self.session.selection
         keys = [(key.cap, key.hint) for key in pane.shortcuts()] if pane else None
-        return keys, focus.moment, focus.silenced, self.session.status.bare
+        return keys, focus.moment, focus.silenced, self.session.status.bare, self.session.converses
 
     def draw(self, width: int, height: int) -> Drawing:
         pane, focus = self.pages.pane, self.session.selection
@@ -93,6 +93,7 @@ class BottomBar(Bar):
         last = [self._action("help"), self._action("quit")]
         training = () if self.session.status.bare else ("pause", "retrain", "teach")
         common = [self._action(each) for each in ("next_pane", "palette", "tab", *training, "network", "open")]
+        common[2:2] = [self._action("new")] * self.session.converses
         shown: list[Text] = []
         for hint in (*major, *common[:3], *(hint for hint in own if hint not in major), *common[3:]):
             if joined([*first, *shown, hint, *last], "  ").cell_len < width:

@@ -5,8 +5,10 @@ from rich.text import Text
 
 from dani_model.explain.prediction import Prediction
 from dani_model.inference.generation import Reply
+from dani_model.text import clean
+from dani_model.tokenizers.roles import Conversation, Role
 from dani_tui.drawing.ink import ink
-from dani_tui.drawing.layout import line, pick
+from dani_tui.drawing.layout import Lines, line, pick, wrap
 from dani_tui.session.chat import ReplyEntry
 from dani_tui.strings import percent, t
 from dani_tui.strings.names import ending, epoch_name, name, shorten
@@ -26,6 +28,22 @@ def question_text(reply: Reply) -> Text:
         if not word.known:
             text.stylize(ink.warning + Style(underline=True), start, position)
     return text
+
+
+def earlier_questions(history: Conversation, most: int) -> str:
+    """On one line of at most that many characters. The newest stay."""
+    return ending(" › ".join(clean(turn.text) for turn in history if turn.role == Role.USER), max(2, most))
+
+
+def history_lines(history: Conversation, width: int) -> Lines:
+    speakers = {Role.USER: t("You"), Role.ASSISTANT: "Dani"}
+    return [
+        each
+        for role, text in history
+        for each in wrap(
+            (shorten(text, LONGEST_QUESTION), ink.muted), width, (speakers.get(role, "").ljust(5), ink.muted)
+        )
+    ]
 
 
 def reply_text(
@@ -51,7 +69,14 @@ def reply_text(
 def turn_label(turn: ReplyEntry) -> list[str]:
     """Where the network's reply came from."""
     reply = turn.reply
-    source = {"reply": t("network"), "branch": t("branch"), "scored": t("your reply, scored")}[turn.kind]
+    source = {
+        "reply": t("network"),
+        "given": t("given, not written by the network"),
+        "branch": t("branch"),
+        "scored": t("your reply, scored"),
+    }[turn.kind]
+    if turn.kind == "given":
+        return [source]
     parts = [source, name(reply.model_name), epoch_name(reply.epoch)]
     if origin := turn.provenance:
         parts += [t("new question")] * (origin.question_seen is False) + [name(origin.kind)] * reply.ended

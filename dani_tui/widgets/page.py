@@ -101,5 +101,9 @@ class Page(Widget):
         """Esc: stops any long work, and says whether there was some."""
         return False
 
+    def start_afresh(self) -> bool:
+        """Begins a new conversation if the page holds one of its own, and says whether it does."""
+        return False
+
     def close(self) -> None:
         """The app is ending: stop any thread, and save."""

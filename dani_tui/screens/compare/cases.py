@@ -34,11 +34,14 @@ class CasesPane(ComparisonPane):
         """The list, and the place in it of the question being asked; −1 if that came from elsewhere."""
         contest = comparison.contest.value
         outcomes = self._lists(contest).get(self.kind, contest.differences) if contest else []
-        asked = (place for place, each in enumerate(outcomes) if each.exchange.question == comparison.question)
+        case = comparison.question, comparison.histories[0]
+        asked = (
+            place for place, each in enumerate(outcomes) if (each.exchange.question, each.exchange.history) == case
+        )
         return outcomes, next(asked, -1)
 
     def state_of(self, comparison: Comparison) -> object:
-        return comparison.contest, comparison.pair.training, comparison.question, self.kind
+        return comparison.contest, comparison.pair.training, comparison.question, comparison.histories, self.kind
 
     def draw_comparison(self, comparison: Comparison, names: list[str], width: int, height: int) -> Drawing:
         contest = comparison.contest.value
@@ -86,4 +89,4 @@ class CasesPane(ComparisonPane):
         place = int(what[1]) if what[0] == "case" else 0
         if comparison := self.comparer.comparison:
             for outcome in self._shown(comparison)[0][place : place + 1]:
-                comparison.ask(outcome.exchange.question)
+                comparison.ask(outcome.exchange.question, outcome.exchange.history)

@@ -5,6 +5,7 @@ from functools import partial
 from dani_model.messages import DaniError, Note
 from dani_model.pretrained.offers import BASE, TUNED
 from dani_model.storage.twins import Change
+from dani_model.tokenizers.roles import Conversation
 from dani_tui.actions.published import Loader, obtain
 from dani_tui.screens.compare.comparison import Comparison
 from dani_tui.screens.compare.model_pair import ModelPair
@@ -86,7 +87,7 @@ class Comparer:
     def ask_change(self, first: str) -> None:
         self._workspace.open(twin_form(self._workspace.session.run.snapshot.settings, self.start, first))
 
-    def ask(self, question: str) -> None:
+    def ask(self, question: str, history: Conversation | None = None) -> None:
         """In the comparison under way; failing that, in one with the next network."""
         if other := self.published or self.stages:
             self.offering = False
@@ -97,7 +98,7 @@ class Comparer:
         )
         self.offering = False
         if question:
-            comparison.ask(question)
+            comparison.ask(question, history)
 
     def toggle_pause(self) -> None:
         if self.comparison is None or not self.comparison.pair.unfinished:

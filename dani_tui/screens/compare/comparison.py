@@ -2,12 +2,15 @@
 
 from dataclasses import dataclass
 
+from dani_model.data.examples import Exchange
 from dani_model.evaluation.comparison import Contest, contest
 from dani_model.explain.order import Readings, readings, reordered
 from dani_model.explain.prediction import Prediction, predict
 from dani_model.inference.chat import suggestions
+from dani_model.inference.context import converses
 from dani_model.inference.generation import Reply, generate
 from dani_model.inference.support import Support, support_for
+from dani_model.tokenizers.roles import Conversation
 from dani_model.training.snapshots import Snapshot
 from dani_tui.screens.compare.model_pair import ModelPair
 from dani_tui.session.background import Background, Post, Result
@@ -35,11 +38,25 @@ class Comparison:
         self.pair = pair
         self.question: str | None = None  # until one is asked, the corpus suggests it
         self.index: int | None = None  # until one is picked, the token at which the replies part
+        self.histories: tuple[Conversation, ...] = (), ()
+        self._goes_on = True
         self._answers: Background[Answers] = Background(post)
         self._contest: Background[Contest] = Background(post)
 
-    def ask(self, question: str) -> None:
-        self.question, self.index = question, None
+    def ask(self, question: str, history: Conversation | None = None) -> None:
+        """After that history; with none, each model goes on from its own last reply."""
+        answers = self.answers.value
+        if history is not None:
+            self.histories = history, history
+        elif self._goes_on and answers and answers.replies and not answers.support:
+            self.histories = tuple(
+                Exchange(each.question, each.text, each.history).conversation for each in answers.replies
+            )
+        self.question, self.index, self._goes_on = question, None, True
+
+    def start_afresh(self) -> None:
+        """The question on screen is answered again with nothing before it, and is no part of the next conversation."""
+        self.histories, self._goes_on = ((), ()), False
 
     @property
     def answers(self) -> Result[Answers]:
@@ -56,10 +73,11 @@ class Comparison:
         """
         if runs := self.pair.runs:
             (first, second), question, index = (run.snapshot for run in runs), self.question, self.index
+            histories = self.histories
             if not self._answers.busy:
                 self._answers.want(
-                    (first, second, question, index, neural_only),
-                    lambda _: _answer((first, second), question, index, neural_only),
+                    (first, second, question, histories, index, neural_only),
+                    lambda _: _answer((first, second), question, histories, index, neural_only),
                     keep=True,
                 )
             if not self.pair.training:
@@ -73,12 +91,21 @@ class Comparison:
             self.index = max(0, min(answers.length - 1, (answers.index if self.index is None else self.index) + step))
 
 
-def _answer(snapshots: tuple[Snapshot, ...], question: str | None, index: int | None, neural_only: bool) -> Answers:
+def _answer(
+    snapshots: tuple[Snapshot, ...],
+    question: str | None,
+    histories: tuple[Conversation, ...],
+    index: int | None,
+    neural_only: bool,
+) -> Answers:
     question = suggestions(snapshots[0].corpus)[0] if question is None else question
     support = support_for(question, snapshots[0].corpus, beside=neural_only)
     if support and not support.beside:
         return Answers(question, (), 0, (), None, (), support)
-    replies = tuple(generate(snapshot, question) for snapshot in snapshots)
+    replies = tuple(
+        generate(snapshot, question, history=history if converses(snapshot) else ())
+        for snapshot, history in zip(snapshots, histories, strict=True)
+    )
     if index is None:
         pairs = list(zip(*(reply.tokens for reply in replies), strict=False))
         doubted = min(range(len(pairs)), key=lambda i: min((token.given, token.probability) for token in pairs[i]))

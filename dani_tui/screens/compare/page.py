@@ -80,7 +80,7 @@ class ComparePage(Page):
             raise DaniError("The probes are written for the bundled corpus. /corpus switches to it.")
         if kind not in probes():
             raise DaniError("{name} must be one of: {words}.", name=kind[:30], words=", ".join(probes()))
-        self.comparer.ask(probes()[kind][0].question)
+        self.comparer.ask(probes()[kind][0].question, ())
         self.cases.kind = kind
         self.reveal(self.cases)
 
@@ -93,6 +93,12 @@ class ComparePage(Page):
         else:
             return False
         return True
+
+    def start_afresh(self) -> bool:
+        pair = self.comparer.published or self.comparer.comparison
+        if pair:
+            pair.start_afresh()
+        return pair is not None
 
     def close(self) -> None:
         comparison = self.comparer.comparison

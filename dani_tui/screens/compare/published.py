@@ -4,11 +4,14 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
+from dani_model.data.examples import Exchange
+from dani_model.inference.context import converses
 from dani_model.inference.generation import Reply, generate
 from dani_model.inference.model import LanguageModel, Piece
 from dani_model.inference.support import Support, support_for
 from dani_model.messages import Note
 from dani_model.storage.library import Library
+from dani_model.tokenizers.roles import Conversation
 from dani_tui.screens.compare.model_pair import Trainee
 from dani_tui.session.background import Background, Progress
 from dani_tui.session.session import Session
@@ -34,6 +37,7 @@ class Side:
 
     def __init__(self, session: Session, load: Callable[[], LanguageModel] | None) -> None:
         self.response: Background[Response] = Background(session.post)
+        self.history: Conversation = ()
         self.trainee: Trainee | None = None
         self._session, self._own = session, load is None
         self._loaded: Background[LanguageModel] = Background(session.post)
@@ -61,9 +65,15 @@ class Side:
     def ask(self, question: str) -> None:
         """A reply under way is left to finish if only the weights have moved on."""
         model, asked = self.model, self.response.result.key
-        same = isinstance(asked, tuple) and asked[0] == question
+        same = isinstance(asked, tuple) and asked[:2] == (question, self.history)
         if model and not (same and self.response.busy):
-            self.response.want((question, model), partial(_respond, model, question), keep=same)
+            work = partial(_respond, model, question, self.history if converses(model) else ())
+            self.response.want((question, self.history, model), work, keep=same)
+
+    def go_on(self) -> None:
+        """Its last reply, as far as it got, joins its history."""
+        if response := self.response.value:
+            self.history = Exchange(response.reply.question, response.reply.text, response.reply.history).conversation
 
     def stop(self) -> None:
         self.response.cancel()
@@ -76,9 +86,11 @@ class Side:
         self.trainee = None
 
 
-def _respond(model: LanguageModel, question: str, progress: Progress[Response]) -> Response:
+def _respond(model: LanguageModel, question: str, history: Conversation, progress: Progress[Response]) -> Response:
     pieces = model.tokenize(question[: 20 * MOST_WRITTEN])
-    reply = generate(model, question, more=MOST_WRITTEN, watch=lambda so_far: progress(0, Response(pieces, so_far)))
+    reply = generate(
+        model, question, history=history, more=MOST_WRITTEN, watch=lambda so_far: progress(0, Response(pieces, so_far))
+    )
     return Response(pieces, reply)
 
 
@@ -88,9 +100,20 @@ class PublishedPair:
         self.sides = [Side(session, load) for load in loaders]
         self.question = QUESTIONS[None not in loaders]
         self.support: Support | None = None
+        self._goes_on = False
+
+    def start_afresh(self) -> None:
+        self._goes_on = False
+        for side in self.sides:
+            side.history = ()
 
     def ask(self, question: str) -> None:
-        """With none, the next of the examples."""
+        """With none, the next of the examples. Those stand alone; typed questions make a conversation."""
+        if not question:
+            self.start_afresh()
+        for side in self.sides if self._goes_on and not self.support else ():
+            side.go_on()
+        self._goes_on = bool(question)
         following = QUESTIONS.index(self.question) + 1 if self.question in QUESTIONS else 0
         self.question = question or QUESTIONS[following % len(QUESTIONS)]
         self.support = support_for(self.question, beside=self.session.neural_only)

@@ -10,6 +10,7 @@ from dani_tui.drawing.ink import ink
 from dani_tui.drawing.layout import Lines, beside, cell, flow, line, note, pick, spread, wrap
 from dani_tui.screens.compare.comparer import Comparer
 from dani_tui.screens.compare.published import Side
+from dani_tui.screens.compare.replies_view import earlier_line
 from dani_tui.screens.compare.results_view import badge
 from dani_tui.strings import say, t
 from dani_tui.strings.names import epoch_name, name, shorten, token_name
@@ -46,7 +47,9 @@ class PublishedPane(PromptedPane, can_focus=False):
         if pair is None or (pair.support and self.session.chat.exporting):
             return Drawing([], caption=caption)
         half = (width - GAP) // 2
-        lines = wrap(line((t("Both read: "), ink.muted), shorten(pair.question, 2 * width)), width)
+        responses = [side.response.value for side in pair.sides]
+        lines = earlier_line([each.reply for each in responses if each], width) if all(responses) else []
+        lines += wrap(line((t("Both read: "), ink.muted), shorten(pair.question, 2 * width)), width)
         lines += support_lines(pair.support, width) if pair.support else []
         for row in zip(*(_blocks(side, place, half) for place, side in enumerate(pair.sides)), strict=True):
             if any(row):

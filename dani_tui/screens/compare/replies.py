@@ -10,7 +10,7 @@ from dani_tui.drawing.layout import note, pick
 from dani_tui.screens.compare.comparer import Comparer
 from dani_tui.screens.compare.comparison import Comparison
 from dani_tui.screens.compare.pane import ComparisonPane
-from dani_tui.screens.compare.replies_view import asked_line, order_view, replies_view
+from dani_tui.screens.compare.replies_view import asked_line, earlier_line, order_view, replies_view
 from dani_tui.strings import t
 from dani_tui.views.support import support_lines
 from dani_tui.views.waiting import waiting
@@ -44,8 +44,9 @@ class RepliesPane(ComparisonPane, PromptedPane, can_focus=False):
         lines = support_lines(answers.support, width) if answers.support else []
         if not answers.replies:
             return Drawing(lines, caption=caption)
-        lines += replies_view(answers, names, width, max(4, height - 1 - len(lines)))
-        return Drawing(lines, [asked_line(answers, width)], caption=caption)
+        header = [*earlier_line(answers.replies, width), asked_line(answers, width)]
+        lines += replies_view(answers, names, width, max(4, height - len(header) - len(lines)))
+        return Drawing(lines, header, caption=caption)
 
     def shortcuts(self) -> list[Key]:
         comparison = self.comparer.comparison
@@ -94,5 +95,7 @@ class OrderPane(ComparisonPane):
     def shortcuts(self) -> list[Key]:
         answers = self.comparer.comparison.answers.value if self.comparer.comparison else None
         other = answers.reordered if answers else None
-        swap = [Key("enter", "Enter", t("ask the other order"), lambda _: self.comparer.ask(other))] if other else []
+        swap = (
+            [Key("enter", "Enter", t("ask the other order"), lambda _: self.comparer.ask(other, ()))] if other else []
+        )
         return swap + super().shortcuts()

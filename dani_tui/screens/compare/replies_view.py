@@ -1,9 +1,12 @@
 """Two replies to one question, and what each model makes of its words in another order."""
 
+from collections.abc import Sequence
+
 from rich.text import Text
 
 from dani_model.evaluation.comparison import Outcome
 from dani_model.explain.order import Readings
+from dani_model.inference.generation import Reply
 from dani_tui.drawing.ink import ink
 from dani_tui.drawing.layout import Lines, beside, cell, line, note, pick, row, spread, window, wrap
 from dani_tui.drawing.marks import heat
@@ -12,7 +15,7 @@ from dani_tui.screens.compare.results_view import badge
 from dani_tui.strings import number, t
 from dani_tui.strings.names import caveats, epoch_name, shorten
 from dani_tui.views.bars import bars
-from dani_tui.views.replies import question_text, reply_text
+from dani_tui.views.replies import earlier_questions, question_text, reply_text
 
 GAP = 3
 
@@ -32,6 +35,18 @@ def replies_view(answers: Answers, names: list[str], width: int, height: int) ->
         candidates = bars(prediction.candidates(max(2, height - rows - 1)), chosen, half)
         columns.append([heading, *shown, *[line()] * (rows - len(shown)), *candidates])
     return beside(columns, width, GAP)
+
+
+def earlier_line(replies: Sequence[Reply], width: int) -> Lines:
+    """What was asked before, and which of the two read it."""
+    readers = [side for side, reply in enumerate(replies) if reply.history]
+    if not readers:
+        return []
+    lead = line(badge(readers[0]), " ") if len(readers) == 1 else line()
+    lead.append(t("Read before: "), ink.muted)
+    afresh = pick((t("Ctrl+Y forgets"), ink.accent), "action", "new")
+    asked = earlier_questions(replies[readers[0]].history, width - lead.cell_len - afresh.cell_len - 1)
+    return [spread(line(lead, (asked, ink.muted)), afresh, width)]
 
 
 def asked_line(answers: Answers, width: int) -> Text:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from rich.text import Text
 
-from dani_model.data.examples import question_of
+from dani_model.data.examples import history_of, question_of
 from dani_model.messages import DaniError, Note
 from dani_tui.drawing.contents import Drawing, Key, direction
 from dani_tui.drawing.ink import ink
@@ -20,6 +20,7 @@ from dani_tui.screens.data.exchanges_view import (
     table_heading,
     table_row,
 )
+from dani_tui.session import conversation
 from dani_tui.session.needs import CORPUS
 from dani_tui.strings import say, t
 from dani_tui.strings.names import epoch_name
@@ -118,6 +119,7 @@ class TablePane(PromptedPane, can_focus=False):
         if table is None or (row := self._browser.row(table)) is None:
             raise DaniError("Pick an exchange in the list first.")
         example = table.listing.examples[row]
+        conversation.begin(self.session, history_of(example))
         self.session.score(question_of(example), example.text)
         self.workspace.send(ShowPage("lab", "next"))
 

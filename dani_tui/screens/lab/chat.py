@@ -1,14 +1,16 @@
 """The conversation, and the line to type in."""
 
+from rich.text import Text
 from textual.message import Message
 from textual.timer import Timer
 
 from dani_model.inference.chat import suggestions
+from dani_model.inference.context import Window, window
 from dani_model.messages import Note
 from dani_model.pretrained.offers import SUGGESTIONS
 from dani_tui.drawing.contents import Drawing, Key, direction
 from dani_tui.drawing.ink import ink
-from dani_tui.drawing.layout import Lines, cell, line, note, pick
+from dani_tui.drawing.layout import Lines, cell, line, pick, rule
 from dani_tui.drawing.marks import probability_legend
 from dani_tui.screens.lab.chat_view import (
     notice_lines,
@@ -20,7 +22,7 @@ from dani_tui.screens.lab.chat_view import (
 )
 from dani_tui.screens.lab.choice_view import choice_lines
 from dani_tui.session.chat import Choice, Entry, Notice, ReplyEntry, SupportEntry, Taught
-from dani_tui.strings import t
+from dani_tui.strings import say, t
 from dani_tui.views.support import support_lines
 from dani_tui.widgets.messages import Command
 from dani_tui.widgets.prompted import PromptedPane
@@ -38,8 +40,10 @@ class ChatPane(PromptedPane, can_focus=False):
     TITLE = Note("Chat")
     ABOUT = Note(
         "Dani writes its reply one token at a time, and each token is shaded by the probability that it had. "
-        "It keeps no history: every message is read on its own. Underlined words in your question are unknown to it. "
-        "Pick a token with the arrows or a click, and the other panes explain it."
+        "Underlined words in your question are unknown to it. Pick a token with the arrows or a click, and the other "
+        "panes explain it. A GPT has no memory but its context window: it reads the turns marked ▎ again for every "
+        "token, and the oldest drop out when it is full. A quarter of it is kept for the reply. Strike out or rewrite "
+        "a turn, and the later ones are answered again. The other networks read each message on its own."
     )
 
     class Walked(Message):
@@ -47,7 +51,7 @@ class ChatPane(PromptedPane, can_focus=False):
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self.draft = ""  # what is being typed, as of the last pause
+        self._window: Background[Window] = Background(workspace.post)
         self._pause: Timer | None = None
         self._was_commanding = False
         self._history: list[str] = []
@@ -69,11 +73,21 @@ class ChatPane(PromptedPane, can_focus=False):
             self.attempt()
 
     def _keep_draft(self) -> None:
-        self.draft = "" if self.commanding else self.entry.value.strip()
+        self.session.chat.draft = "" if self.commanding else self.entry.value.strip()
 
     def update(self) -> None:
         if self._revealing is None and any(turn.shown is not None for turn in self.session.chat.turns):
             self._revealing = self.set_timer(REVEAL_EVERY, lambda: self.attempt(self._reveal))
+        if self.session.converses:
+            model, history, draft = self.session.model, self.session.history, self.session.chat.draft
+            key = self.session.status.serial, model.vocabulary, history, draft
+            self._window.want(key, lambda _: window(model, history, draft), keep=True)
+        else:
+            self._window.cancel()
+
+    def title(self) -> Text:
+        seen = self._window.value
+        return line(say(self.TITLE), *([" ", context_meter(seen, self.size.width - 12)] if seen else []))
 
     def state(self) -> object:
         chat, selection = self.session.chat, self.session.selection
@@ -86,7 +100,15 @@ class ChatPane(PromptedPane, can_focus=False):
             selection.variant,
             selection.moment,
             self.suggestion,
+            self._in_sight,
         )
+
+    @property
+    def _in_sight(self) -> list[ReplyEntry] | None:
+        """The turns that the next reply will read; None for a model that reads none."""
+        if (seen := self._window.value) is None:
+            return None
+        return [turn for turn in self.session.chat.conversation if not turn.struck][seen.dropped :]
 
     @property
     def suggestion(self) -> str:
@@ -96,19 +118,26 @@ class ChatPane(PromptedPane, can_focus=False):
         if self.session.suggestion:
             return self.session.suggestion
         ideas = suggestions(run.snapshot.corpus) if run else SUGGESTIONS[bare.continues] if bare else [""]
-        asked = {turn.reply.question for turn in self.session.chat.turns}
+        asked = {turn.reply.question for turn in self.session.chat.turns if turn.model == self.session.chat.model}
         return next((idea for idea in ideas if idea not in asked), ideas[len(self._history) % len(ideas)])
 
     def draw(self, width: int, height: int) -> Drawing:
         chat, cache = self.session.chat, {}
-        lines = note(t("Dani keeps no history between messages."), width)
+        lines, in_sight = opening_lines(self.session.status.model, width), self._in_sight
+        numbers = {turn: place + 1 for place, turn in enumerate(chat.conversation)} if in_sight is not None else {}
         follow = range(0)
         for entry in chat.exportable if chat.exporting else chat.entries:
-            signature = self._signature(entry), width, look()
+            place = None
+            if in_sight is not None and isinstance(entry, ReplyEntry):
+                place = Place(numbers.get(entry), entry in in_sight)
+            signature = self._signature(entry), place, width, look()
             cached = self._cache.get(entry)
-            cache[entry] = cached if cached and cached[0] == signature else (signature, self._draw(entry, width))
+            cache[entry] = cached if cached and cached[0] == signature else (signature, self._draw(entry, place, width))
             attached = isinstance(entry, Notice) or (isinstance(entry, ReplyEntry) and entry.kind == "branch")
-            lines += [line()] * (not attached)
+            if in_sight and entry is in_sight[0] and (seen := self._window.value) and seen.dropped:
+                lines.append(rule(t("out of its context ↑"), width, ink.warning))
+            elif lines and not attached:
+                lines.append(line(seen_mark() if in_sight and entry in in_sight[1:] else ""))
             start = len(lines)
             lines += cache[entry][1]
             if entry is chat.latest:
@@ -128,19 +157,26 @@ class ChatPane(PromptedPane, can_focus=False):
         focus = self.session.selection
         if isinstance(entry, ReplyEntry):
             chosen = entry is self.session.chat.turn and (focus.index, focus.variant, focus.reply)
-            return entry.reply, entry.shown, chosen
+            return entry.reply, entry.shown, entry.struck, entry.was, chosen
         if isinstance(entry, Choice):
             return entry.picked, entry.effects
         return entry.teaching if isinstance(entry, Taught) else None
 
-    def _draw(self, entry: Entry, width: int) -> Lines:
+    def _draw(self, entry: Entry, place: Place | None, width: int) -> Lines:
+        if isinstance(entry, Fresh):
+            return fresh_lines(entry, width)
         if isinstance(entry, Notice):
             return notice_lines(entry, width)
         if isinstance(entry, Choice):
             return choice_lines(entry, width)
         if isinstance(entry, SupportEntry):
             return support_entry_lines(entry, width)
-        lines = teaching_lines(entry.teaching, width) if isinstance(entry, Taught) else self._draw_turn(entry, width)
+        if isinstance(entry, Taught):
+            lines = teaching_lines(entry.teaching, width)
+        elif place:
+            lines = placed(self._draw_turn(entry, width - 1), entry, place, entry is self.session.chat.turn, width)
+        else:
+            lines = self._draw_turn(entry, width)
         return lines + (support_lines(entry.support, width) if entry.support else [])
 
     def _draw_turn(self, entry: ReplyEntry, width: int) -> Lines:
@@ -158,11 +194,19 @@ class ChatPane(PromptedPane, can_focus=False):
 
     def shortcuts(self) -> list[Key]:
         empty = not self.entry.value
+        revisable = empty and self._window.value is not None and self.session.chat.turn is not None
         return [
             Key("enter", "Enter", t("send"), lambda _: self._send(), minor=True),
             *[Key("left right", "←→", t("token"), self._walk)] * empty,
+            *[Key("delete ctrl+x", "^X", t("strike out"), "strike")] * revisable,
+            *[Key("ctrl+e", "^E", t("rewrite"), "rewrite", minor=True)] * revisable,
+            *[Key("shift+up shift+down", "⇧↑↓", t("turn"), self._step, minor=True)] * revisable,
             Key("up down", "↑↓", t("history"), self._recall, minor=True),
         ]
+
+    def _step(self, key: str) -> None:
+        if turn := self.session.chat.neighbour(direction(key.removeprefix("shift+"))):
+            self.session.selection.select(turn, 0)
 
     def _walk(self, key: str) -> None:
         self.session.move(direction(key))
@@ -176,7 +220,7 @@ class ChatPane(PromptedPane, can_focus=False):
 
     def take(self) -> str:
         text = super().take() or self.suggestion
-        self.draft, self._recalled = "", 0
+        self.session.chat.draft, self._recalled = "", 0
         self._history = [*(each for each in self._history if each != text), text][-MOST_HISTORY:]
         return text
 

@@ -1,5 +1,7 @@
 """The entries of the chat."""
 
+from rich.style import Style
+
 from dani_model.data.examples import exchanges_in
 from dani_model.evaluation.comparison import Outcome
 from dani_tui.drawing.ink import ink
@@ -25,12 +27,14 @@ def turn_lines(turn: ReplyEntry, selected: int | None, width: int) -> Lines:
     tokens = reply_text(reply, selected, turn.shown, ("token", id(turn)), breaks=True)
     lines = [] if turn.kind == "branch" else wrap(question_text(reply), width, _speaker(t("You"), True))
     if turn.catalog is None:
-        speaker = {"reply": "Dani", "branch": "  └─", "scored": "  ="}[turn.kind]
+        speaker = {"reply": "Dani", "given": "Dani", "branch": "  └─", "scored": "  ="}[turn.kind]
         lines += wrap(tokens, width, _speaker(speaker, False))
     else:
         lines += wrap(turn.catalog, width, _speaker("Dani", False))
         lines += wrap((t("catalog, not predicted · the network would say:"), ink.muted), width, INDENT)
         lines += wrap(tokens, width, INDENT)
+    if turn.was is not None:
+        lines += wrap(line((t("before: "), ink.warning), (shorten(turn.was, 200), ink.muted)), width, INDENT)
     lines += wrap((" · ".join(turn_label(turn) + [t("→ writes on")] * (not reply.ended)), ink.muted), width, INDENT)
 
     warnings: list[Part] = [(each, ink.warning) for each in caveats(reply)]
@@ -42,6 +46,20 @@ def turn_lines(turn: ReplyEntry, selected: int | None, width: int) -> Lines:
         ]
         warnings += [line((t("The nearest it knows: "), ink.muted), joined(known))] if known else []
     return lines + (wrap(joined(warnings, " "), width, INDENT) if warnings else [])
+
+
+def _struck_lines(turn: ReplyEntry, width: int) -> Lines:
+    """The ✗ is for a terminal that draws no line through text."""
+    said = (t("You"), turn.reply.question), ("Dani", turn.text)
+    return [
+        pick(each, "token", id(turn), 0)
+        for speaker, text in said
+        for each in wrap(
+            (shorten(text, LONGEST_QUESTION), ink.muted + Style(strike=True)),
+            width,
+            line(_speaker(speaker, True), ("✗ ", ink.bad)),
+        )
+    ]
 
 
 def writing_lines(turn: ReplyEntry, width: int) -> Lines:
@@ -73,7 +91,9 @@ def variant_lines(variant: Variant, selected: int | None, width: int) -> Lines:
 def notice_lines(notice: Notice, width: int) -> Lines:
     mark, style = {"info": ("·", ink.muted), "warning": ("!", ink.warning), "error": ("✗", ink.bad)}[notice.tone]
     text = line((say(notice.note), style))
-    return wrap(pick(text, "action", notice.action) if notice.action else text, width, (f"{mark} ", style))
+    return wrap(
+        pick(text, "action", *notice.action.split(" ", 1)) if notice.action else text, width, (f"{mark} ", style)
+    )
 
 
 def teaching_lines(teaching: Teaching, width: int) -> Lines:

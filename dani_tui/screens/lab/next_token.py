@@ -5,6 +5,7 @@ from dani_model.inference.generation import generate
 from dani_model.inference.model import LanguageModel
 from dani_model.inference.support import is_private
 from dani_model.messages import Note
+from dani_model.tokenizers.roles import Conversation
 from dani_tui.drawing.contents import Drawing, Key, direction
 from dani_tui.drawing.ink import ink
 from dani_tui.drawing.layout import line, note, pick, spread
@@ -36,7 +37,7 @@ class NextTokenPane(Pane):
     @property
     def _typed(self) -> str:
         """A half-written question gives way when the user turns to the other panes."""
-        return self._chat.draft if self._chat.active or not self.session.chat.turn else ""
+        return self.session.chat.draft if self._chat.active or not self.session.chat.turn else ""
 
     def update(self) -> None:
         """Previews the first token for what is being typed; before any reply, for the sample question."""
@@ -45,9 +46,8 @@ class NextTokenPane(Pane):
         if question is not None and session.status.model:
             snapshot = session.model
             silenced = session.selection.silenced_in(snapshot)
-            self._preview.want(
-                (question, snapshot, silenced), lambda _: _first(snapshot, question, silenced), keep=True
-            )
+            asked = snapshot, question, session.history, silenced
+            self._preview.want(asked, lambda _: _first(*asked), keep=True)
         elif not session.selection.busy:  # or the bars would be blank for a frame
             self._preview.cancel()
 
@@ -111,8 +111,10 @@ class NextTokenPane(Pane):
             self.session.selection.rival = int(what[1])
 
 
-def _first(snapshot: LanguageModel, question: str, silenced: frozenset[int]) -> Prediction | None:
+def _first(
+    snapshot: LanguageModel, question: str, history: Conversation, silenced: frozenset[int]
+) -> Prediction | None:
     if is_private(question):  # the support reply will answer it
         return None
-    reply = generate(snapshot, question, more=1, silenced=silenced)
+    reply = generate(snapshot, question, history=history, more=1, silenced=silenced)
     return predict(snapshot, reply, len(reply.tokens) - 1)

@@ -7,6 +7,7 @@ from dani_tui.drawing.ink import ink
 from dani_tui.drawing.layout import note, spread, wrap
 from dani_tui.screens.report.grading import Graded, Grading
 from dani_tui.screens.report.pane import ReportPane
+from dani_tui.session import conversation
 from dani_tui.strings import number, t
 from dani_tui.strings.names import epoch_name, shorten
 from dani_tui.views.report.failures import LONGEST, ROWS, failure_list, failures_sentence
@@ -70,7 +71,9 @@ class FailuresPane(ReportPane):
                 epoch=epoch_name(graded.card.epoch),
             )
             session.tell(moved, "warning")
-        session.tell(Note("The reply expected was “{reply}”", reply=shorten(failure.expected, LONGEST)))
+        conversation.begin(session, failure.history)
+        expected = Note("The reply expected was “{reply}”", reply=shorten(failure.expected, LONGEST))
+        session.replies.then(lambda: session.tell(expected))
         session.ask(failure.question, failure.first_wrong)
 
     def shortcuts(self) -> list[Key]:

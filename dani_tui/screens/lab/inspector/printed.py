@@ -2,7 +2,7 @@
 
 from dani_model.explain.explanation import Explanation
 from dani_tui.drawing.ink import ink
-from dani_tui.drawing.layout import Lines, line, note, wrap
+from dani_tui.drawing.layout import Lines, line, note, rule, wrap
 from dani_tui.screens.lab.inspector.attention import attention_view, head_headline
 from dani_tui.screens.lab.inspector.features import features_view
 from dani_tui.screens.lab.inspector.removal import removal_view
@@ -10,7 +10,7 @@ from dani_tui.screens.lab.inspector.sources import pieces, ranking, sources_sent
 from dani_tui.screens.lab.inspector.sums import sums_view
 from dani_tui.strings import t
 from dani_tui.strings.names import caveats, quoted
-from dani_tui.views.replies import question_text, reply_text
+from dani_tui.views.replies import history_lines, question_text, reply_text
 from dani_tui.views.support import support_lines
 
 HEIGHT = 13
@@ -24,7 +24,8 @@ def explanation_view(explanation: Explanation, width: int) -> Lines:
         number=prediction.index + 1,
         count=len(reply.tokens),
     )
-    lines = wrap(question_text(reply), width, (t("You").ljust(5), ink.muted))
+    lines = history_lines(reply.history, width)
+    lines += wrap(question_text(reply), width, (t("You").ljust(5), ink.muted))
     lines += support_lines(explanation.support, width) if explanation.support else []
     lines += wrap(reply_text(reply, prediction.index), width, ("Dani ", ink.key))
     lines += wrap((place, ink.strong), width, " " * 5)
@@ -46,5 +47,5 @@ def explanation_view(explanation: Explanation, width: int) -> Lines:
     }
     for title, section in sections.items():
         if section:
-            lines += [line(), line((f"── {title} ".ljust(width, "─"), ink.key)), *section]
+            lines += [line(), rule(title, width, ink.key), *section]
     return lines

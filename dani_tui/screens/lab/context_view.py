@@ -1,0 +1,64 @@
+"""What the chat shows of the context window."""
+
+from typing import NamedTuple
+
+from rich.style import Style
+from rich.text import Text
+
+from dani_model.inference.context import Window, converses
+from dani_model.inference.model import LanguageModel
+from dani_tui.drawing.ink import ink
+from dani_tui.drawing.layout import Lines, joined, line, note, pick, rule, wrap
+from dani_tui.drawing.marks import progress_bar
+from dani_tui.session.chat import Fresh, ReplyEntry
+from dani_tui.strings import number, t
+from dani_tui.strings.names import shorten
+
+_THIN = Style(bold=False)
+
+
+class Place(NamedTuple):
+    number: int | None  # in the conversation under way, if it is part of it
+    seen: bool
+
+
+def seen_mark() -> Text:
+    return line(("▎", ink.accent))
+
+
+def opening_lines(model: LanguageModel | None, width: int) -> Lines:
+    if model is None or model.continues:
+        return []
+    if converses(model):
+        return note(t("It remembers only the turns marked ▎. Ctrl+Y starts afresh."), width)
+    return wrap(
+        pick((t("It reads one message at a time. The GPT remembers: Ctrl+N."), ink.muted), "action", "network"), width
+    )
+
+
+def context_meter(window: Window, width: int) -> Text:
+    """For the title of the chat."""
+    count = f"{number(window.used)}/{number(window.room)}"
+    state = line((" " + t("full"), ink.warning)) if window.dropped else line()
+    label = f"· {t('context')} "
+    bar = progress_bar(window.used / window.room, max(0, min(12, width - len(label + count) - 8)))
+    meter = line((label, ink.muted), bar, (f" {count}", ink.muted), state)
+    meter.stylize(_THIN)
+    return meter
+
+
+def fresh_lines(fresh: Fresh, width: int) -> Lines:
+    prompts = [note(t("System prompt: {text}", text=shorten(turn.text, 300)), width) for turn in fresh.system]
+    return [rule(t("new conversation"), width, ink.muted), *(each for prompt in prompts for each in prompt)]
+
+
+def placed(lines: Lines, turn: ReplyEntry, place: Place, selected: bool, width: int) -> Lines:
+    """A turn with its margin. The selected one also gets its number, and what can be done to it."""
+    if selected and place.number:
+        links = [
+            pick((t("bring back") if turn.struck else t("strike out"), ink.accent), "action", "strike"),
+            pick((t("rewrite"), ink.accent), "action", "rewrite"),
+        ]
+        named = line((t("turn {number}", number=place.number), ink.muted))
+        lines = [*lines, *wrap(joined([named, *links], (" · ", ink.muted)), width - 1, " " * 5)]
+    return [line(seen_mark() if place.seen else " ", each) for each in lines]
