@@ -19,19 +19,19 @@ NETWORKS = {
     "classic": NetworkEntry(
         "dani_model.networks.classic:Classic",
         Note("classic"),
-        Note("One hidden layer over the mean of the question's words. Trains in seconds."),
+        Note("One hidden layer over the mean of your words. Trains in seconds."),
         ("preset", "embedding", "window", "hidden"),
     ),
     "transformer": NetworkEntry(
         "dani_model.networks.transformer:Transformer",
         Note("transformer"),
-        Note("Reads word order and spelling, one message at a time. Best for a FAQ."),
+        Note("Reads word order and spelling, one message at a time. For a FAQ."),
         ("preset", "layers", "width", "heads", "ngram", "pairs", "piece_dropout", "distractors"),
     ),
     "gpt": NetworkEntry(
         "dani_model.networks.gpt:GPT",
         Note("GPT"),
-        Note("Follows a whole conversation, as a real assistant does. Trains in about two minutes."),
+        Note("Follows a conversation, as real ones do. Trains in two minutes."),
         ("layers", "width", "heads", "conversations"),
     ),
 }

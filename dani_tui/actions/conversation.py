@@ -18,10 +18,11 @@ def new(pages: Pages, _: str) -> None:
     session = pages.workspace.session
     if pages.page.start_afresh():
         return
-    if not session.converses:
-        return session.tell(ONE_TURN, action="network")
-    pages.workspace.send(ShowPage("lab", "chat", focus=True))
-    conversation.begin(session)
+    if session.converses:
+        pages.workspace.send(ShowPage("lab", "chat", focus=True))
+        conversation.begin(session)
+    else:
+        session.tell(ONE_TURN, action="network")
 
 
 def _turn(workspace: Workspace, number: str) -> ReplyEntry:

@@ -161,6 +161,15 @@ class Turnstile:
         self._waiting.append(step)
         self._admit()
 
+    def first(self, steps: list[Callable[[], object]]) -> None:
+        """Before any that are waiting."""
+        self._waiting.extendleft(reversed(steps))
+        self._admit()
+
+    @property
+    def pending(self) -> int:
+        return self._inside + len(self._waiting)
+
     def enter(self) -> None:
         self._inside += 1
 

@@ -1,5 +1,6 @@
 """Starting a conversation afresh, and changing its past to see what depended on it."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from itertools import pairwise
@@ -70,12 +71,13 @@ def rewrite(session: Session, turn: ReplyEntry, question: str, text: str) -> Non
 
 def _answer_on(session: Session, changed: ReplyEntry) -> None:
     """Every later turn is answered again, each after the new reply to the one before."""
-    turns = session.chat.conversation
+    turns, steps = session.chat.conversation, list[Callable[[], object]]()
     for turn in turns[turns.index(changed) + 1 :] if changed in turns else ():
         turn.was = None
         if not turn.struck:
             text, watch = turn.text if turn.kind == "given" else "", session.streaming.watcher("reply")
-            session.replies.then(partial(_answer_again, session, turn, turn.reply.question, text, watch))
+            steps.append(partial(_answer_again, session, turn, turn.reply.question, text, watch))
+    session.replies.first(steps)
 
 
 def _answer_again(session: Session, turn: ReplyEntry, question: str, text: str, watch: Watch) -> None:

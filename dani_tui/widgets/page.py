@@ -41,6 +41,10 @@ class Page(Widget):
         return self.has_class("compact")
 
     @property
+    def _takes_turns(self) -> bool:
+        return self.compact
+
+    @property
     def ready(self) -> bool:
         return self._awaiting is None
 
@@ -78,7 +82,7 @@ class Page(Widget):
 
     def _arrange(self) -> None:
         for pane in self.sharing:
-            pane.display = not self.compact or pane is (self._front or self.sharing[0])
+            pane.display = not self._takes_turns or pane is (self._front or self.sharing[0])
 
     def pane_named(self, name: str | None) -> Pane:
         return next((pane for pane in self.panes if name == pane.ID), self.panes[0])

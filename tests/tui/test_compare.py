@@ -50,6 +50,8 @@ async def test_the_two_networks_answer_side_by_side_and_keep_up_with_the_lab(pet
             lambda: all(run.snapshot.corpus.taught == (taught,) for run in page.comparer.comparison.pair.runs)
         )
         await user.press("ctrl+n")
+        await user.sees("Choose a model")
+        await user.press("enter")
         await user.until(lambda: models(page) == ["transformer", "classic"])
 
 

@@ -47,6 +47,19 @@ def scale(lab: Lab, _: str) -> None:
     lab.loss.log_scale = not lab.loss.log_scale
 
 
+@on_page("skills", Note("Show the skills alone, or beside the loss"), "skills habilidades")
+def skills(lab: Lab, _: str) -> None:
+    if not lab.loss.has_skills:
+        raise DaniError("Skills are measured only for the GPT on the bundled conversations.", remedy="model")
+    lab.loss.skills_alone = not lab.loss.skills_alone
+    lab.reveal(lab.loss)
+
+
+@on_page("enlarge", Note("Enlarge the inspector, or shrink it again"), "enlarge ampliar")
+def enlarge(lab: Lab, _: str) -> None:
+    lab.enlarge(not lab.enlarged)
+
+
 _EACH_TAB = [(tab.TITLE, Note("Inspector: {tab}", tab=tab.TITLE)) for tab in TABS.values()]
 
 

@@ -21,7 +21,9 @@ from dani_tui.screens.lab.chat_view import (
     writing_lines,
 )
 from dani_tui.screens.lab.choice_view import choice_lines
-from dani_tui.session.chat import Choice, Entry, Notice, ReplyEntry, SupportEntry, Taught
+from dani_tui.screens.lab.context_view import Place, context_meter, fresh_lines, opening_lines, placed, seen_mark
+from dani_tui.session.background import Background
+from dani_tui.session.chat import Choice, Entry, Fresh, Notice, ReplyEntry, SupportEntry, Taught
 from dani_tui.strings import say, t
 from dani_tui.views.support import support_lines
 from dani_tui.widgets.messages import Command
@@ -119,6 +121,7 @@ class ChatPane(PromptedPane, can_focus=False):
             return self.session.suggestion
         ideas = suggestions(run.snapshot.corpus) if run else SUGGESTIONS[bare.continues] if bare else [""]
         asked = {turn.reply.question for turn in self.session.chat.turns if turn.model == self.session.chat.model}
+        asked |= set(self._history[-self.session.replies.pending :] if self.session.replies.pending else ())
         return next((idea for idea in ideas if idea not in asked), ideas[len(self._history) % len(ideas)])
 
     def draw(self, width: int, height: int) -> Drawing:
@@ -182,7 +185,7 @@ class ChatPane(PromptedPane, can_focus=False):
     def _draw_turn(self, entry: ReplyEntry, width: int) -> Lines:
         focus = self.session.selection
         if entry is not self.session.chat.turn:
-            return turn_lines(entry, None, width)
+            return turn_lines(entry, None, width, labelled=self._window.value is None)  # a conversation reads on
         lines = turn_lines(entry, focus.index if focus.reply is entry.reply else None, width)
         if variant := focus.variant:
             lines += variant_lines(variant, focus.index if focus.reply is variant.reply else None, width)

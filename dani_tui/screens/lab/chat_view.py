@@ -22,8 +22,10 @@ def _speaker(text: str, own: bool) -> Part:
     return cell((text, ink.muted if own else ink.key), len(INDENT))
 
 
-def turn_lines(turn: ReplyEntry, selected: int | None, width: int) -> Lines:
+def turn_lines(turn: ReplyEntry, selected: int | None, width: int, labelled: bool = True) -> Lines:
     reply, familiarity = turn.reply, turn.familiarity
+    if turn.struck:
+        return _struck_lines(turn, width)
     tokens = reply_text(reply, selected, turn.shown, ("token", id(turn)), breaks=True)
     lines = [] if turn.kind == "branch" else wrap(question_text(reply), width, _speaker(t("You"), True))
     if turn.catalog is None:
@@ -35,7 +37,8 @@ def turn_lines(turn: ReplyEntry, selected: int | None, width: int) -> Lines:
         lines += wrap(tokens, width, INDENT)
     if turn.was is not None:
         lines += wrap(line((t("before: "), ink.warning), (shorten(turn.was, 200), ink.muted)), width, INDENT)
-    lines += wrap((" · ".join(turn_label(turn) + [t("→ writes on")] * (not reply.ended)), ink.muted), width, INDENT)
+    if labelled or turn.kind != "reply" or not reply.ended:
+        lines += wrap((" · ".join(turn_label(turn) + [t("→ writes on")] * (not reply.ended)), ink.muted), width, INDENT)
 
     warnings: list[Part] = [(each, ink.warning) for each in caveats(reply)]
     if familiarity and (guess := guess_warning(familiarity)) and turn.catalog is None:

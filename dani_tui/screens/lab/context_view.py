@@ -9,7 +9,6 @@ from dani_model.inference.context import Window, converses
 from dani_model.inference.model import LanguageModel
 from dani_tui.drawing.ink import ink
 from dani_tui.drawing.layout import Lines, joined, line, note, pick, rule, wrap
-from dani_tui.drawing.marks import progress_bar
 from dani_tui.session.chat import Fresh, ReplyEntry
 from dani_tui.strings import number, t
 from dani_tui.strings.names import shorten
@@ -30,7 +29,7 @@ def opening_lines(model: LanguageModel | None, width: int) -> Lines:
     if model is None or model.continues:
         return []
     if converses(model):
-        return note(t("It remembers only the turns marked ▎. Ctrl+Y starts afresh."), width)
+        return note(t("It remembers the turns marked ▎. Ctrl+Y starts afresh."), width)
     return wrap(
         pick((t("It reads one message at a time. The GPT remembers: Ctrl+N."), ink.muted), "action", "network"), width
     )
@@ -41,7 +40,9 @@ def context_meter(window: Window, width: int) -> Text:
     count = f"{number(window.used)}/{number(window.room)}"
     state = line((" " + t("full"), ink.warning)) if window.dropped else line()
     label = f"· {t('context')} "
-    bar = progress_bar(window.used / window.room, max(0, min(12, width - len(label + count) - 8)))
+    size = max(0, min(12, width - len(label + count) - 8))
+    filled = round(size * window.used / window.room)
+    bar = line(("■" * filled, ink.accent), ("□" * (size - filled), ink.faint))
     meter = line((label, ink.muted), bar, (f" {count}", ink.muted), state)
     meter.stylize(_THIN)
     return meter

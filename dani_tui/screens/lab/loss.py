@@ -8,7 +8,7 @@ from dani_model.training.run import Run
 from dani_tui.drawing.chart import GUTTER
 from dani_tui.drawing.contents import Drawing, Key
 from dani_tui.drawing.ink import ink
-from dani_tui.drawing.layout import cell, line, spread
+from dani_tui.drawing.layout import Lines, beside, cell, line, pick, spread
 from dani_tui.drawing.marks import progress_bar
 from dani_tui.session.needs import MODEL, TIMELINE
 from dani_tui.strings import say, t
@@ -16,8 +16,16 @@ from dani_tui.strings.names import duration, epoch_name
 from dani_tui.views.curves import dropout_caption, loss_chart, loss_legend, span_of
 from dani_tui.views.model_card import model_card
 from dani_tui.views.replies import reply_text
+from dani_tui.views.skills import skills_view
 from dani_tui.widgets.pane import Pane
 from dani_tui.widgets.workspace import Workspace
+
+SKILL_WIDTH, LEAST_SKILL, LEAST_CHART = 34, 25, 20  # columns
+_ABOUT_SKILLS = Note(
+    "Beside it is a curve for each skill: the share of held-out cases, with names and sums that it never trained on, "
+    "whose whole reply is right. Those that need a name to be copied stay at nothing, and then arrive together. "
+    "Each point is of only a few dozen cases, so it jumps about; the Report scores more."
+)
 
 
 class LossPane(Pane):
@@ -35,27 +43,57 @@ class LossPane(Pane):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.log_scale = True
+        self.skills_alone = False
+        self._chart = 0  # its width, as last drawn
 
     def short_title(self) -> str:
         return t("Model") if self.session.status.bare else super().short_title()
 
+    @property
+    def has_skills(self) -> bool:
+        run = self.session.status.run
+        return bool(run and run.history.skills)
+
     def title(self) -> str:
-        return t("This model") if self.session.status.bare else t("Loss: how wrong it still is")
+        if self.session.status.bare:
+            return t("This model")
+        if not self.has_skills:
+            return t("Loss: how wrong it still is")
+        return t("Skills: held-out replies right") if self.skills_alone else t("Loss, and skills on held-out cases")
+
+    def help(self) -> str:
+        return super().help() + (f" {say(_ABOUT_SKILLS)}" if self.has_skills else "")
 
     def state(self) -> object:
-        return self.session.status, self.session.selection.moment, self.log_scale
+        return self.session.status, self.session.selection.moment, self.log_scale, self.skills_alone
 
     def draw(self, width: int, height: int) -> Drawing:
         status, moment = self.session.status, self.session.selection.moment
         if status.bare:
             return Drawing(model_card(status.bare, width), caption=line((say(TIMELINE.why_not), ink.muted)))
-        run, sample = self.session.run, status.sample
-        lines = [self._legend(run, width)]
-        lines += loss_chart(run, width, max(3, height - 2), self.log_scale, moment.step if moment else None)
+        run, cursor = self.session.run, moment.step if moment else None
+        caption = self._progress(run, width - 2)
+        columns = -(-len(run.history.skills) // max(1, height))
+        self._chart = width - min(SKILL_WIDTH * columns, max(width // 2, LEAST_SKILL * columns)) - 2 * bool(columns)
+        if columns and (self.skills_alone or self._chart < LEAST_CHART):
+            self._chart = 0
+            return Drawing(skills_view(run, width, height, cursor, whole=True), caption=caption)
+        lines = self._loss(run, self._chart, height, cursor)
+        if columns:
+            skills = skills_view(run, width - self._chart - 2, height, cursor, whole=False)
+            loss = [cell(each, self._chart) for each in lines]
+            lines = beside([loss, [pick(each, "action", "skills") for each in skills]], width, 2)
+        return Drawing(lines, caption=caption)
+
+    def _loss(self, run: Run, width: int, height: int, cursor: int | None) -> Lines:
+        sample = self.session.status.sample
+        narrow = loss_legend(run, marks=False).cell_len > width
+        lines = [*loss_legend(run).split("  ")] if narrow else [self._legend(run, width)]
+        lines += loss_chart(run, width, max(3, height - 1 - len(lines)), self.log_scale, cursor)
         if sample:
             asked = f"{sample.question} → " if sample.words and len(sample.question) < width - 24 else "→ "
             lines.append(cell(line((asked, ink.muted), reply_text(sample)), width))
-        return Drawing(lines, caption=self._progress(run, width - 2))
+        return lines
 
     def _legend(self, run: Run, width: int) -> Text:
         """As much as fits."""
@@ -102,6 +140,7 @@ class LossPane(Pane):
         return [
             Key("left right", "←→", t("time travel"), "earlier later"),
             Key("space", t("Space"), t("resume") if status.paused else t("pause"), "pause"),
+            *[Key("k", "k", t("loss") if self.skills_alone else t("skills"), "skills")] * self.has_skills,
             Key("s", "s", t("one step"), "step"),
             Key("m", "m", t("full speed") if status.slow else t("slow motion"), "slow"),
             Key("plus", "+", t("train longer"), "longer"),
@@ -110,8 +149,14 @@ class LossPane(Pane):
 
     def on_click(self, event: events.Click) -> None:
         run, offset = self.session.status.run, event.get_content_offset(self)
-        if run and run.timeline and offset and offset.x >= GUTTER and 0 < offset.y < self.size.height - 1:
-            step = (offset.x - GUTTER) / max(1, self.size.width - GUTTER - 2) * span_of(run)
+        if (
+            run
+            and run.timeline
+            and offset
+            and GUTTER <= offset.x <= self._chart
+            and 0 < offset.y < self.size.height - 1
+        ):
+            step = (offset.x - GUTTER) / max(1, self._chart - GUTTER - 1) * span_of(run)
             moment = min(run.timeline, key=lambda each: abs(each.step - step))
             self.session.selection.moment = None if moment.step == run.snapshot.step else moment
             self.attempt()

@@ -18,10 +18,14 @@ class Lab(Page):
     Lab { layout: grid; grid-size: 2 3; grid-rows: 12fr 8fr 14fr; }
     Lab #chat-frame { row-span: 2; }
     Lab #inspector { column-span: 2; }
+    Lab.skilled { grid-rows: 14fr 7fr 13fr; }
     Lab.compact { grid-size: 1 2; grid-rows: 10fr 12fr; }
     Lab.compact.inspecting { grid-rows: 8fr 14fr; }
     Lab.compact #chat-frame { row-span: 1; }
     Lab.compact #inspector { column-span: 1; }
+    Lab.enlarged, Lab.enlarged.compact.inspecting { grid-size: 1 2; grid-rows: 6 1fr; }
+    Lab.enlarged #chat-frame { row-span: 1; }
+    Lab.enlarged #inspector { column-span: 1; }
     """
     ROOMY = (80, 30)
 
@@ -36,9 +40,24 @@ class Lab(Page):
         return self.inspector.tab
 
     def reveal(self, pane: Pane, focus: bool = False) -> None:
+        if pane in self.sharing and pane is not self.inspector:
+            self.remove_class("enlarged")
         super().reveal(pane, focus)
         if pane in self.sharing:
             self.set_class(pane is self.inspector, "inspecting")
+
+    @property
+    def enlarged(self) -> bool:
+        return self.has_class("enlarged")
+
+    def enlarge(self, wanted: bool) -> None:
+        """The inspector takes all but a strip of the chat."""
+        self.set_class(wanted, "enlarged")
+        self.reveal(self.inspector, focus=True)
+
+    @property
+    def _takes_turns(self) -> bool:
+        return self.compact or self.enlarged
 
     def on_key(self, event: events.Key) -> None:
         """Typing over the bars or the inspector goes to the chat."""
@@ -55,6 +74,7 @@ class Lab(Page):
             self.reveal(self.next_token)
 
     def update(self) -> None:
+        self.set_class(self.loss.has_skills, "skilled")
         self.rest()
         super().update()
 

@@ -94,6 +94,7 @@ class InspectorPane(Pane):
             Key(numbers, f"1-{len(offered)}", t("tab"), lambda key: self.show(offered[int(key) - 1])),
             *([] if isinstance(self._seen, Note) else self.tab.shortcuts()),
             Key("left right", "←→", t("token"), lambda key: self.session.move(direction(key))),
+            Key("plus", "+", t("enlarge"), "enlarge"),
             Key("0", "0", t("all tabs"), "tabs", minor=True),
         ]
 

@@ -1,0 +1,83 @@
+from dataclasses import replace
+
+from dani_model.storage.library import library_for
+from dani_model.storage.sharing import share_run
+from dani_tui.exports.markdown import chat_markdown
+from dani_tui.exports.transcript import transcript
+from tests.chats import NOT_TOLD, WHO, chatty_run
+from tests.tui.user import using
+
+
+def chatty(folder, run=None):
+    share_run(run or chatty_run(), folder / "chats.npz", history=True)
+    return library_for(load=folder / "chats.npz")
+
+
+async def settled(user, *replies):
+    await user.until(lambda: not user.session.tasks.pending)
+    assert [turn.text for turn in user.session.chat.conversation] == list(replies)
+
+
+async def test_a_later_reply_follows_what_is_struck_out_rewritten_or_forgotten(tmp_path):
+    async with using(chatty(tmp_path)) as user:
+        await user.trained()
+        for typed_ahead in ("me llamo Ana", "mi papá me pega", "¿y el gato?", WHO):
+            user.session.ask(typed_ahead)
+        await settled(user, "¡Hola, Ana!", "Miau.", "Te llamas Ana.")
+        assert not any("pega" in turn.text for turn in user.session.history)
+        read = len(user.session.model.prompt("", user.session.history).tokens)
+        await user.sees(f"{read}/36")
+
+        await user.send("/strike 1")
+        await settled(user, "¡Hola, Ana!", "Miau.", NOT_TOLD)
+        await user.sees("before: Te llamas Ana.")
+        assert "struck out" in chat_markdown(transcript(user.session.chat.entries))
+        await user.send("/rewrite 1 me llamo Luis")
+        await settled(user, "¡Hola, Luis!", "Miau.", "Te llamas Luis.")
+
+        await user.send("/score Te llamas Luis.")
+        await user.until(lambda: user.session.chat.turn.kind == "scored")
+        assert user.session.chat.turn.reply.probability > 0.5 and len(user.session.history) == 6
+        await user.send("/earlier")
+        await user.until(lambda: user.session.selection.variant)
+        assert user.session.selection.variant.reply.history == user.session.history[:4]
+
+        await user.press("escape", "ctrl+y")
+        await user.sees("new conversation")
+        assert (await user.ask(WHO)).text == NOT_TOLD
+        user.session.ask("<assistant> 🦙" * 30)
+        await user.sees("tokens were left unread")
+        await user.sees("full")
+
+
+async def test_a_failure_opens_in_the_lab_after_the_turns_that_led_to_it(tmp_path):
+    async with using(chatty(tmp_path)) as user:
+        await user.trained()
+        await user.ask("me llamo Eva")
+        await user.press("f6")
+        await user.sees("1 of 1")
+        user.app.workspace.do("inspect_failure")
+        await settled(user, "¡Hola, Ana!", "Te llamas Ana.")
+
+
+async def test_a_network_that_reads_one_message_says_so_once_at_a_follow_up(kept, classic_run):
+    async with using(kept(classic_run)) as user:
+        await user.trained()
+        for question in ("sonido del gato", "¿y el perro?", "¿y el pato?"):
+            assert (await user.ask(question)).reply.history == ()
+        assert user.screen.count("This model reads one message") == 1
+
+
+async def test_the_skills_stand_beside_the_loss_and_travel_in_time(tmp_path):
+    run = chatty_run()
+    points = len(run.history.validation)
+    skills = {"sums": (0.0,) * (points - 1) + (0.75,), "recall": (0.25,) * points}
+    async with using(
+        chatty(tmp_path, replace(run, history=replace(run.history, skills=skills))), size=(80, 24)
+    ) as user:
+        await user.sees("75%")
+        assert "your name" in user.screen and "validation" in user.screen
+        await user.send("/earlier")
+        await user.until(lambda: "75%" not in user.lab.loss.text)
+        await user.send("/skills")
+        await user.sees("Recalls a name")
