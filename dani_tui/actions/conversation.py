@@ -13,7 +13,7 @@ from dani_tui.widgets.pages import Pages
 from dani_tui.widgets.workspace import Workspace
 
 
-@frame_action("new", Note("Start a new conversation"), "new nueva", "ctrl+y", Note("new chat"))
+@frame_action("new", Note("Start a new conversation"), "new nueva", "ctrl+b", Note("new chat"))
 def new(pages: Pages, _: str) -> None:
     session = pages.workspace.session
     if pages.page.start_afresh():

@@ -42,7 +42,7 @@ async def test_a_later_reply_follows_what_is_struck_out_rewritten_or_forgotten(t
         await user.until(lambda: user.session.selection.variant)
         assert user.session.selection.variant.reply.history == user.session.history[:4]
 
-        await user.press("escape", "ctrl+y")
+        await user.press("escape", "ctrl+b")
         await user.sees("new conversation")
         assert (await user.ask(WHO)).text == NOT_TOLD
         user.session.ask("<assistant> 🦙" * 30)

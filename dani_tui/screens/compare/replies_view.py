@@ -44,7 +44,7 @@ def earlier_line(replies: Sequence[Reply], width: int) -> Lines:
         return []
     lead = line(badge(readers[0]), " ") if len(readers) == 1 else line()
     lead.append(t("Read before: "), ink.muted)
-    afresh = pick((t("Ctrl+Y forgets"), ink.accent), "action", "new")
+    afresh = pick((t("Ctrl+B forgets"), ink.accent), "action", "new")
     asked = earlier_questions(replies[readers[0]].history, width - lead.cell_len - afresh.cell_len - 1)
     return [spread(line(lead, (asked, ink.muted)), afresh, width)]
 

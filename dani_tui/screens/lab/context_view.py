@@ -29,7 +29,7 @@ def opening_lines(model: LanguageModel | None, width: int) -> Lines:
     if model is None or model.continues:
         return []
     if converses(model):
-        return note(t("It remembers the turns marked ▎. Ctrl+Y starts afresh."), width)
+        return note(t("It remembers the turns marked ▎. Ctrl+B starts afresh."), width)
     return wrap(
         pick((t("It reads one message at a time. The GPT remembers: Ctrl+N."), ink.muted), "action", "network"), width
     )
