@@ -11,7 +11,7 @@ from dani_model.data.readers.collector import Collector, listed
 from dani_model.data.readers.limits import MAX_CHARACTERS, MAX_CONVERSATION
 from dani_model.data.readers.markup import unformatted
 from dani_model.data.readers.options import Preference
-from dani_model.data.readers.records import TEXT_KEYS, Record, text_of, turn, under
+from dani_model.data.readers.records import TEXT_KEYS, Columns, Record, text_of, turn, under
 from dani_model.data.remarks import Remark
 from dani_model.messages import DaniError
 from dani_model.text import clean
@@ -50,7 +50,7 @@ def gather(records: Iterable[Record], out: Collector) -> None:
     for at, reply in zip(quizzes, quiz.replies(list(quizzes.values()), out.options.first_option), strict=True):
         replies[at] = reply
     if held and held[0].columns.question and not (out.options.answer_column or any(replies[at] for at in quizzes)):
-        _require_words(replies, held[0].columns.names[held[0].columns.answer])
+        _require_words(replies, held[0].columns)
     for at, (record, reply) in enumerate(zip(held, replies, strict=True)):
         if not reply and at in quizzes:
             out.skip(record.place, Remark.NO_RIGHT_OPTION)
@@ -62,15 +62,15 @@ def _may_be_key(reply: Any) -> bool:
     return not isinstance(reply, str) or len(reply) == 1
 
 
-def _require_words(replies: Sequence[Any], name: str) -> None:
+def _require_words(replies: Sequence[Any], columns: Columns) -> None:
     """Under a header that says “answer”, `O2` and `B12` are answers, and only `resp_1` and `resp_2` are ids."""
-    if not all(_CODE.fullmatch(text) for reply in replies if (text := text_of(reply).strip())):
+    name = columns.names[columns.answer]
+    is_key = len(columns.names) > 4 and headers.named(headers.RIGHT, [name])  # Its options have names that are unknown.
+    pattern = re.compile(f"{_CODE.pattern}|[2-5]") if is_key else _CODE
+    if not all(pattern.fullmatch(text) for reply in replies if (text := text_of(reply).strip())):
         return
-    codes = [code for reply in replies if (code := _CODE.fullmatch(text_of(reply).strip()))]
-    alike = len({code[1] for code in codes}) == 1 or headers.likeness(name, headers.ANSWER) in (
-        headers.POSSIBLE,
-        headers.FAINT,
-    )
+    codes = [code for reply in replies if (code := pattern.fullmatch(text_of(reply).strip()))]
+    alike = len({code[1] for code in codes}) == 1 or 0 < headers.likeness(name, headers.ANSWER) <= headers.POSSIBLE
     if (alike and len(codes) > 2) or any(code[0].lower() in ("true", "false") for code in codes):
         raise DaniError(
             "Its replies would be booleans, letters or ids ({examples}), not words."

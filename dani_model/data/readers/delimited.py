@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import islice
+from itertools import groupby, islice
 
 from dani_model.data.readers.collector import Collector
 from dani_model.data.readers.headers import POSSIBLE, header_score
@@ -20,16 +20,17 @@ _MARKDOWN_RULE = re.compile(r"[-: ]{6,}")
 _ANKI = re.compile(r"(?:#(?:separator|html|tags|columns|deck|notetype|[\w ]+ column):.*\n)+")
 _ANKI_SEPARATORS = {"tab": "\t", "comma": ",", "semicolon": ";", "pipe": "|", "colon": ":", "space": " "}
 _CLOZE = re.compile(r"\{\{c\d+::([^{}]*?)(?:::[^{}]*)?\}\}")
-_CARDS: tuple[str, ...] = (
-    r":::?",
-    r"[-=]{1,2}>|→",
-    r"\|",
-    r"=(?!=)",
-    r";(?! )|(?<=\?) ?[;,:]|(?<= );",
-    r" [-–—] ",
-    r": ",
-)
-_CARDS += (r"(?<=\?) ", r"(?<=[^\W\d])[:,](?=[^\s/])")
+_CARDS = {  # Each separator, with the fewest cards that show it and the most words on a front that is no question.
+    r":::?": (2, 40),
+    r"[-=]{1,2}>|→": (2, 40),
+    r"\|": (2, 40),
+    r"=(?!=)": (2, 8),
+    r";(?! )|(?<=\?) ?[;,:]|(?<= );": (2, 40),
+    r" [-–—] ": (3, 8),
+    r": ": (3, 8),
+    r"(?<=\?) ": (3, 8),
+    r"(?<=[^\W\d])[:,](?=[^\s/])": (3, 20),
+}
 _LABEL_AND_TAB = re.compile(r"\w+ ?\d*[:.)]\t[^\t]*")
 _HEAD = 20_000  # Characters in which the dialect is looked for.
 
@@ -93,16 +94,34 @@ def cards(text: str, out: Collector) -> Iterator[Record] | None:
             and sum(f"?{delimiter}" in each for each in sample) > len(sample) / 2
         ):
             return delimited(text, out, delimiter)
-    for separator in map(re.compile, _CARDS):
+    for pattern, (fewest, longest) in _CARDS.items():
+        separator = re.compile(pattern)
         sides = [parts for line in sample if len(parts := separator.split(line, maxsplit=1)) == 2 and all(parts)]
-        fronts = [front for front, _ in sides if "?" in front or len(front.split()) <= 8]
-        enough = max(
-            2 + (separator.pattern in _CARDS[-4:]), 0.75 * len(sample) if len(sample) < 10 else 0.9 * len(sample)
-        )
+        fronts = [front for front, _ in sides if "?" in front or len(front.split()) <= longest]
+        enough = max(fewest, len(sample) * (0.75 if len(sample) < 10 else 0.9))
         if len(fronts) >= enough and len({*fronts}) > 0.7 * len(fronts):
             lines = [(at, re.sub(r"^\s*(?:[-*•]|\d+[.)]) ", "", line)) for at, line in enumerate(text.split("\n"), 1)]
             return table([Row(at, separator.split(line, maxsplit=1)) for at, line in lines if line.strip()], out)
-    return None
+    return _two_line_cards(text, out) if _are_two_line_cards(text[:_HEAD]) else None
+
+
+def _blocks(text: str) -> Iterator[Row]:
+    for filled, group in groupby(enumerate(map(str.strip, text.split("\n")), 1), key=lambda line: bool(line[1])):
+        if filled:
+            places, lines = zip(*group, strict=True)
+            yield Row(places[0], list(lines))
+
+
+def _are_two_line_cards(head: str) -> bool:
+    """Couplets and wrapped paragraphs come in twos as well, but their sentences run on into the second line."""
+    blocks = [block.cells for block in _blocks(head)]
+    twos = [lines for lines in blocks if len(lines) == 2]
+    running = sum(front[-1] in ",;" or (back[0].islower() and back[-1] in ".,;!?") for front, back in twos)
+    return len(twos) >= max(3, 0.9 * len(blocks) - 1) and running <= len(twos) / 5
+
+
+def _two_line_cards(text: str, out: Collector) -> Iterator[Record]:
+    return (Record(place, [lines[0], " ".join(lines[1:])], PAIR) for place, lines in _blocks(text))
 
 
 def _header_delimiter(text: str, options: ReadOptions) -> str | None:

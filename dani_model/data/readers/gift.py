@@ -9,7 +9,7 @@ from dani_model.data.readers.records import PAIR, Record
 from dani_model.data.remarks import Remark
 
 _BRACES = re.compile(r"(?<!\\)\{\s*((?:[=~#]|(?:T|F|TRUE|FALSE)\b)(?:[^\\{}]|\\.)*+)\}", re.DOTALL)
-_ASIDE = re.compile(r"^\s*(?://|\$CATEGORY:).*|::.*?::|\[(?:html|moodle|plain|markdown)\]", re.MULTILINE)
+_ASIDE = re.compile(r"^\s*(?://|\$[A-Z]+:).*|::.*?::|\[(?:html|moodle|plain|markdown)\]", re.MULTILINE)
 _OPTION = re.compile(
     r"([=~]|^#(?!\s*=))\s*(?:%(-?\d+(?:\.\d+)?)%)?((?:[^\\=~#]|\\.)*+)(?:#(?:[^\\=~]|\\.)*+)?", re.DOTALL
 )
@@ -37,7 +37,7 @@ def gift(text: str, out: Collector) -> Iterator[Record]:
             texts = [_unescaped(text) for _, text in right]
             yield Record(start, [question, ", ".join(texts) if right[0][0] == "~" else texts], PAIR)
         elif question:
-            out.skip(start, Remark.NO_WORDS)
+            out.skip(start, Remark.NO_RIGHT_OPTION if "~" in block else Remark.NO_WORDS)
 
 
 def _unescaped(text: str) -> str:

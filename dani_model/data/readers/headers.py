@@ -16,7 +16,7 @@ def _any_of(words: str) -> re.Pattern[str]:
     return re.compile(f"(?:{'|'.join(words.split())})(?:e?s)?")
 
 
-KEYWORDS = _any_of(r"key\s?word (palabras?\s?)?clave trigger sinonimo synonym")
+KEYWORDS = _any_of(r"key\s?word (palabras?\s?)?clave keys trigger sinonimo synonym")
 # Each side has words that can mean little else, then words that count when there is none better, then a last resort.
 QUESTION = (
     _any_of("pregunta question prompt instruction instruccion consulta query queries cuestion duda enunciado"),
@@ -50,7 +50,10 @@ RIGHT = re.compile(  # The name of a quiz's key, or of the flag on its right opt
     r"|(answer|respuesta) (index|idx|indice|key)|(indice|index)( de)? (respuesta|answer)"
 )
 _OPTIONS = _any_of(r"(lista\s)?opcion option choice alternativa alternative posible(s\srespuesta)? respuestas\sposible")
-OPTION = re.compile(r"(?:(?:opcion|option|opc?|opt|choice|alternativa|respuesta|answer|resp|r) ?)?([a-h\d])(?: max.*)?")
+OPTION = re.compile(
+    r"(?:(?:(?:opcion|option|choice|alternativa|respuesta|answer)(?:e?s)?|opc?|opt|alt|ans|resp?|rta|r) ?)?"
+    r"([a-h\d])(?: max.*)?"
+)
 EXTRAS = {
     "rejected": re.compile(r"(\w+ )?(rejected|non preferred|rechazad[ao]|descartad[ao])( \w+)?"),
     "system": _any_of(r"system(\s(prompt|instruction|message))? sistema"),

@@ -11,7 +11,10 @@ from dani_model.data.readers.records import Record, text_of
 from dani_model.messages import DaniError
 
 LETTERED = re.compile(r"\(?([a-hA-H])(?:\)|\.[-)]|[.:]\s|\s?- )\s*(?=\S)")
-MARK = re.compile(r"^\s*(?:\*(?=[^*]+$)|\[[xX]\])|[✓✔✅]\ufe0f?|(?<=\s)\*$|[(\[](?i:correct[ao]?)[)\]]")
+MARK = re.compile(  # On the right option: a star at either end, bold, a tick, or a word in brackets.
+    r"^\s*(?:\*(?=[^*]+$)|\[[xX]\])|(?<!\S)\*\*(?=[^*]+\*\*$)|(?<=[^*])\*\*?$|[✓✔✅]\ufe0f?"
+    r"|[(\[](?i:(?:respuesta |opción )?correct[ao]?(?: answer)?)[)\]]"
+)
 _YES, _NO = {"true", "1", "si", "yes", "verdadero", "x"}, {"false", "0", "no", "falso", ""}
 _LABELS = ("id", "label", "letra", "letter", "key", "clave")
 _NOT_OPTIONS = re.compile("tag|etiqueta|key|clave|categor|tema|topic|incorrect|wrong|pregunta|question")

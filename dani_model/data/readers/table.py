@@ -88,7 +88,7 @@ def _columns(header: Row | None, names: list[str], body: list[Row], out: Collect
         del spare[0]  # Only the first column may be an index: rising numbers further right can be replies.
     columns = headers.choose(names, options, spare)
     guessed = not (options.question_column or options.answer_column)
-    if columns is None and guessed and len(spare) > 3:
+    if columns is None and guessed and len(spare) > 2:
         columns = _quiz_columns(names, sample, spare)
     if columns is None and guessed and len(spare) == 1:
         raise DaniError(
@@ -114,9 +114,11 @@ def _quiz_columns(names: list[str], rows: Sequence[Row], spare: list[int]) -> Co
     """A quiz with no header has the question, then its options, with the key just before or after them."""
     question = max(spare, key=lambda at: sum("?" in row.cell(at) for row in rows))
     after = [at for at in spare if at > question]
-    if len(after) < 3 or 2 * sum("?" in row.cell(question) for row in rows) < len(rows):
+    if len(after) < 2 or 2 * sum("?" in row.cell(question) for row in rows) < len(rows):
         return None
-    for key, options in ((after[-1], after[:-1]), (after[0], after[1:])):
+    if all("|" in row.cell(after[0]) and re.fullmatch("[0-6a-fA-F]", row.cell(after[1]).strip()) for row in rows):
+        return Columns(["options" * (at == after[0]) for at in range(len(names))], (question,), after[1], (after[0],))
+    for key, options in ((after[-1], after[:-1]), (after[0], after[1:])) if len(after) > 2 else ():
         cells = [(row.cell(key).strip(), [row.cell(at).strip() for at in options]) for row in rows]
         if sum(bool(re.fullmatch("[0-6a-fA-F]", cell)) or cell in others for cell, others in cells) > 0.9 * len(rows):
             return Columns([""] * len(names), (question,), key, tuple(options))

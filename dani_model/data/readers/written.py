@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from dani_model.data.readers.collector import Collector
 from dani_model.data.readers.quiz import LETTERED, MARK
 from dani_model.data.readers.records import PAIR, QUIZ, Record
+from dani_model.data.readers.written_quiz import is_option, lettered, opens_question, unlettered
 from dani_model.data.remarks import Remark
 from dani_model.text import clean
 
@@ -41,7 +42,7 @@ _WONDERING = re.compile(r"\?|^\W*(?:qué|cómo|cuál|cuánt|cuándo|dónde|quié
 _FAQ = re.compile(r"faq|preguntas|dudas|questions|cuestionario", re.IGNORECASE)
 _NO_CONTENT = re.compile(r"[-=*_]{3,}|```\w*|>\s.*!#.*|</?details>|<!--.*-->")
 _ABOUT_THE_QUESTION = re.compile(r"(categoría|category|dificultad|difficulty|tema|tags)\s?:", re.IGNORECASE)
-_BOX = re.compile(r"[-*] (?=\[[ xX]\] )")
+_NEAR = 10  # Lines of an answer in which options are looked for.
 
 
 @dataclass
@@ -62,7 +63,8 @@ def written(text: str, out: Collector, suffix: str, promised: bool) -> Iterator[
             for place in outside:
                 out.skip(place, Remark.OUTSIDE)
             markdown = suffix in (".md", ".qna") or (style in ("heading", "bold") and suffix != ".docx")
-            return (_record(entry, markdown) for entry in entries)
+            quizzing = _is_quiz(entries)
+            return (_record(entry, markdown, quizzing) for entry in entries)
     return None
 
 
@@ -74,16 +76,20 @@ def _entries(lines: list[str], style: str) -> tuple[list[_Entry], list[int]]:
         levels = [len(found[1]) for line in lines if (found := _HEADING.match(line)) and "?" in line]
         levels = levels or [len(found[1]) for line in lines if (found := _HEADING.match(line))]
         level = max(sorted(set(levels), reverse=True), key=levels.count, default=0)
-    for place, line in enumerate(lines, 1):
+    filled = [(place, line) for place, line in enumerate(lines, 1) if line]
+    for (place, line), (_, below) in pairwise([*filled, (0, "")]):
         fenced ^= line.count("```") == 1
-        if not line or (_NO_CONTENT.fullmatch(line) and not line.startswith("```")):
+        if _NO_CONTENT.fullmatch(line) and not line.startswith("```"):
             continue
         opener, heading = (None, None) if fenced else (_OPENERS[style].match(line), _HEADING.match(line))
         if opener and heading and style == "heading" and "?" not in line and len(heading[1]) != level:
             opener = None
         if opener and style == "number" and current and "?" not in line:  # Steps in an answer are numbered too.
             number = int(re.split(r"\D", line)[0])
-            step, opener = (number, None) if number in (1, step + 1) else (0, opener)
+            is_step = number in (1, step + 1) and (step or not any(map(is_option, current.body[-_NEAR:])))
+            step, opener = (number, None) if is_step else (0, opener)
+        if not opener and style == "bare" and current and opens_question(below, current.body[:_NEAR]):
+            opener = None if is_option(line) else re.match("", line)
         if opener and style == "bare" and (_ANSWERS.match(line) or (current and not current.body)):
             opener = None
         if opener:
@@ -108,7 +114,7 @@ def _is_convincing(entries: list[_Entry], outside: list[str], style: str, promis
     lines = sum(len(each.body) + 1 for each in entries)
     if promised or not answered:
         return bool(answered)
-    if 2 * labelled > len(entries):
+    if 2 * labelled > len(entries) or _is_quiz(entries):
         return len(outside) <= 3 * lines and lines < 40 * len(entries)
     announced = style != "label" and any(len(line) < 60 and _FAQ.search(line) for line in outside[:2])
     announced |= style == "number" and len(entries) > 2 and all(len(each.body) == 1 for each in entries)
@@ -123,9 +129,18 @@ def _is_convincing(entries: list[_Entry], outside: list[str], style: str, promis
     return close and len(outside) <= 2 + lines / 10 and 2 * sum(e.body[-1][-1] == "?" for e in answered) <= len(entries)
 
 
-def _record(entry: _Entry, markdown: bool) -> Record:
+def _is_quiz(entries: list[_Entry]) -> bool:
+    """Whether most questions have options, one of which is said to be right."""
+    quizzes = filter(None, (_quiz("", each.body, quizzing=True) for each in entries[:100]))
+    keyed = sum(bool(key) or any(map(MARK.search, options)) for _, key, options in quizzes)
+    return keyed > max(1, len(entries[:100]) / 2)
+
+
+def _record(entry: _Entry, markdown: bool, quizzing: bool) -> Record:
     question, body = re.sub(rf"^{_NUMBER}\s+", "", entry.question), entry.body
-    if quiz := _quiz(question, body):
+    if len(body) > 1 and "¿" in question and "?" not in question and body[0].endswith("?"):  # It was wrapped.
+        question, body = f"{question} {body[0]}", body[1:]
+    if quiz := _quiz(question, body, quizzing):
         return Record(entry.place, [_plain(quiz[0], markdown), *quiz[1:]], QUIZ)
     labels = [at for at, line in enumerate(body) if _ANSWERS.match(line)]
     phrasings = []
@@ -144,20 +159,16 @@ def _record(entry: _Entry, markdown: bool) -> Record:
     return Record(entry.place, [questions, _plain("\n".join(body), markdown)], PAIR)
 
 
-def _quiz(question: str, body: list[str]) -> tuple[str, str, list[str]] | None:
+def _quiz(question: str, body: list[str], quizzing: bool) -> tuple[str, str, list[str]] | None:
     """The question, the key and the options. With no key, the right option should have a mark."""
     label = next((at for at in reversed(range(len(body))) if _ANSWERS.match(body[at])), len(body))
     key = next(filter(None, map(_unlabelled, body[label:])), "").strip(".* ")
-    lettered = [at for at in range(label) if _is_option(body[at])]
-    options = [body[at].lstrip("- ") for at in (lettered if len(lettered) > 1 else range(label))]
-    if len(lettered) > 1 and (key or any(map(MARK.search, options)) or len(lettered) == len(body) > 2):
-        return " ".join([question, *body[: lettered[0]]]), key, options
-    # A word processor's own letters are not in the text.
-    return (question, key, options) if len(options) > 1 and re.fullmatch(r"[a-hA-H]\)?", key) else None
-
-
-def _is_option(line: str) -> bool:
-    return bool(_BOX.match(line) or LETTERED.match(MARK.sub("", line).lstrip("- ")))
+    above, options, alone = lettered(body[:label])
+    if options and (quizzing or key or alone or any(map(MARK.search, options)) or len(options) == len(body) > 2):
+        return " ".join([question, *above]), key or alone, options
+    if label > 1 and re.fullmatch(r"[a-hA-H]\)?", key):  # A word processor's own letters are not in the text.
+        return question, key, [line.lstrip("- ") for line in body[:label]]
+    return (question, *found) if quizzing and label == len(body) and (found := unlettered(body)) else None
 
 
 def _unlabelled(line: str) -> str:

@@ -92,3 +92,15 @@ def test_booleans_letters_and_ids_are_learnt_only_when_named(files, reply):
     records = quiz(lambda at: {"respuesta": reply(at)})
     assert "booleans, letters or ids" in files.error("a.json", records)
     assert len(files.pairs("a.json", records, answer_column="respuesta")) == 3
+
+
+def test_options_may_be_numbered_plurals_or_share_a_cell_under_no_header(files):
+    record = {"pregunta": "¿Quién muge?", "opciones1": "Yo", "opciones2": "La vaca", "respuesta_correcta": 2}
+    assert files.pairs("a.json", [record]) == [("¿Quién muge?", "La vaca")]
+    text = "¿Quién muge?;A. Yo|B. La vaca;B;Granja\n¿Quién bala?;A. La oveja|B. Yo;A;Granja"
+    assert files.pairs("a.csv", text) == [("¿Quién muge?", "La vaca"), ("¿Quién bala?", "La oveja")]
+
+
+def test_positions_among_options_that_cannot_be_found_are_not_learnt_as_replies(files):
+    text = "pregunta,uno,dos,tres,correcta\n" + "".join(f"¿Cuál es {n}?,sol,mar,luz,{n}\n" for n in (1, 2, 3))
+    assert files.remedy("a.csv", text) == "answer_column"

@@ -121,3 +121,57 @@ def test_other_text_is_not_taken_for_pairs(files, text):
 )
 def test_html_goes_unless_it_is_the_subject(files, question, answer, read):
     assert files.pairs("a.json", [{"q": question, "a": answer}]) == [(question, read or answer)]
+
+
+QUIZ = [("¿Quién ladra?", "El perro"), ("El animal que muge es", "La vaca"), ("¿Quién bala?", "La oveja")]
+
+
+@pytest.mark.parametrize(
+    "entry",
+    [
+        "{n}. {q}\na) Nadie\nb) {a}*\nc) Yo\n",
+        "Tema {n}: granja\n1. {q}\na)Nadie\nb){a} *\n",
+        "{n}. {q}\na) Nadie\nb) **{a}**\nc) Yo\n",
+        "{n}. {q}\n  - Nadie\n  - {a} (respuesta correcta)\n  - Yo\n",
+        "{n}. {q}\n* Nadie\n* {a} ✅\n",
+        "{q}\na) Nadie\nb) {a}\nb",
+        "{n}\n{q}\na) Nadie\nb) {a}\n2",
+        "{q}\nB\nNadie\n{a}\nYo",
+        "{n}. {q}\nNadie\nYo\n{a}\nC\n",
+        "{n}. {q}\nNadie\n{a}\nYo\n{a}\n",
+    ],
+)
+def test_a_written_quiz_gives_the_right_option_however_it_is_shown(files, entry):
+    text = "\n".join(entry.format(n=n, q=q, a=a) for n, (q, a) in enumerate(QUIZ, 1))
+    assert files.pairs("a.txt", text) == QUIZ
+
+
+def test_wrapped_questions_and_options_are_whole(files):
+    text = "1. ¿Quién ladra\nde noche?\na) El perro\ndel vecino*\nb) Yo\n2. ¿Quién muge?\na) Yo\n*b) La vaca\ndel prado"
+    assert files.pairs("a.txt", text) == [
+        ("¿Quién ladra de noche?", "El perro del vecino"),
+        ("¿Quién muge?", "La vaca del prado"),
+    ]
+
+
+def test_one_answer_with_a_bold_item_is_a_list_and_no_quiz(files):
+    text = "¿Qué llevo?\n- Lápiz\n- **Goma**\n¿Cuándo?\nHoy.\n¿Dónde?\nAquí."
+    assert "Lápiz" in files.pairs("a.txt", text)[0][1]
+
+
+@pytest.mark.parametrize("card", ["{}\n{}\n", "{},{}"])
+def test_cards_may_be_long_statements(files, card):
+    cards = [
+        (f"El animal de la granja del pueblo que siempre {verb}", verb[::-1]) for verb in ("ladra", "muge", "bala")
+    ]
+    assert files.pairs("a.txt", "\n".join(card.format(*each) for each in cards)) == cards
+
+
+def test_couplets_are_no_cards(files):
+    text = "\n".join(f"Sale la luna número {n}\ny se esconde en el mar.\n" for n in range(4))
+    assert not files.read("a.txt", text).exchanges
+
+
+def test_answers_that_each_begin_in_bold_are_whole(files):
+    text = "".join(f"## {question}\n**En resumen**\n{answer}\n" for question, answer in PAIRS)
+    assert files.pairs("a.md", text) == [(question, f"En resumen {answer}") for question, answer in PAIRS]
