@@ -20,6 +20,11 @@ class Answer:
     late: bool = False  # a prediction made on a later go, when the result had been seen
     latest: int | None = None  # the choice of the go under way, for resuming it
 
+    @property
+    def counts(self) -> bool:
+        """Whether it has been marked, and was made without knowing the result."""
+        return self.right is not None and not self.late
+
     def after(self, earlier: Self | None) -> Self:
         """What stands when a step is taken again: the first choice, the last text, and anything over a skip."""
         if earlier is None:

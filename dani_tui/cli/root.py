@@ -10,6 +10,7 @@ from dani_model.messages import DaniError
 from dani_tui.cli import options
 from dani_tui.cli.ask import ask
 from dani_tui.cli.chat import chat
+from dani_tui.cli.classroom import classroom
 from dani_tui.cli.conflicts import conflicts
 from dani_tui.cli.data import data
 from dani_tui.cli.evaluate import evaluate, print_report, run_and_test
@@ -37,7 +38,22 @@ class _CommandsFirst(click.Group):
     cls=_CommandsFirst,
     invoke_without_command=True,
     subcommand_metavar="[COMMAND]",
-    commands=[train, evaluate, ask, chat, explain, patch, teach, taught, data, conflicts, runs, export, lessons],
+    commands=[
+        train,
+        evaluate,
+        ask,
+        chat,
+        explain,
+        patch,
+        teach,
+        taught,
+        data,
+        conflicts,
+        runs,
+        export,
+        lessons,
+        classroom,
+    ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
     help=t("Chat with a tiny language model, watch it train, and see why it says each word. Alone, opens the app."),
 )

@@ -8,6 +8,10 @@ from dani_tui.strings import t
 from dani_tui.widgets.workspace import Workspace
 
 
+def if_it_exists() -> Field:
+    return Field("existing", t("if it exists"), "keep", options=[("keep", t("keep it")), ("replace", t("replace it"))])
+
+
 def ask_where(
     workspace: Workspace,
     title: str,
@@ -23,6 +27,5 @@ def ask_where(
         workspace.session.status.library.require_writable(path, replace)
         write(path, replace, *([bool(values[extra.name])] if extra else []))
 
-    options = [("keep", t("keep it")), ("replace", t("replace it"))]
-    fields = [Field("file", t("file"), suggestion), Field("existing", t("if it exists"), "keep", options=options)]
+    fields = [Field("file", t("file"), suggestion), if_it_exists()]
     workspace.open(Form(title, intro, [*fields, *filter(None, [extra])], submit))

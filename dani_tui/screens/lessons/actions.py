@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from dani_model.messages import DaniError, Note
-from dani_tui.actions.registry import actions_of, frame_action
+from dani_tui.actions.registry import action, actions_of, frame_action
 from dani_tui.dialogs.files import file_picker
 from dani_tui.strings import t
 from dani_tui.widgets.pages import PageEntry, Pages
@@ -81,3 +81,17 @@ def leave(pages: Pages, _: str) -> None:
     _panel(pages).guide.sandbox.close()
     point(pages, None)
     pages.set_side(None)
+
+
+@action("hand_in", Note("Hand in your work"), "hand-in entregar")
+def hand_in(workspace: Workspace, name: str) -> None:
+    from dani_tui.screens.lessons.handing_in import ask_to_hand_in
+
+    ask_to_hand_in(workspace, name)
+
+
+@action("summarise_class", Note("Summarise a class's hand-ins"), "class clase")
+def summarise_class(workspace: Workspace, folder: str) -> None:
+    from dani_tui.screens.lessons.handing_in import ask_to_summarise
+
+    ask_to_summarise(workspace, folder)

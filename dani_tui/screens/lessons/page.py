@@ -2,18 +2,20 @@
 
 from dani_model.lessons.lesson import Lesson
 from dani_model.messages import Note
+from dani_tui.actions.registry import ACTIONS
 from dani_tui.drawing.contents import Drawing, Key, direction
 from dani_tui.drawing.ink import ink
 from dani_tui.drawing.layout import Lines, line, note, pick, row, wrap
 from dani_tui.screens.lessons.listing import lesson_row, part_heading
 from dani_tui.screens.lessons.progress import Progress, known_lessons, progress_in
 from dani_tui.screens.lessons.wording import plain
-from dani_tui.strings import t
+from dani_tui.strings import say, t
 from dani_tui.widgets.page import Page
 from dani_tui.widgets.pane import Pane
 from dani_tui.widgets.workspace import Workspace
 
 WIDEST = 96
+BELOW = ("hand_in", "open_lesson", "summarise_class")  # the actions that follow the lessons
 
 
 class LessonList(Pane):
@@ -28,7 +30,7 @@ class LessonList(Pane):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self._lessons: list[tuple[Lesson, Progress]] = []
-        self._current = 0  # one past the lessons is the row that opens a file
+        self._current = 0
         self._read_for: object = None
 
     def on_hide(self) -> None:
@@ -60,28 +62,31 @@ class LessonList(Pane):
             item += wrap((plain(lesson.summary), ink.muted), width, " " * 8) if current or roomy else []
             follow = range(start, len(lines) + len(item)) if current else follow
             lines += [pick(each, "lesson", place) for each in item]
-        opening = self._current == len(self._lessons)
-        lines += [line()]
-        lines.append(pick(row((t("Open a lesson from a file…"), ink.accent), opening, width), "action", "open_lesson"))
+        lines.append(line())
+        for place, name in enumerate(BELOW, len(self._lessons)):
+            follow = range(len(lines), len(lines) + 1) if place == self._current else follow
+            title = f"{say(ACTIONS[name].title)}…", ink.accent
+            lines.append(pick(row(title, place == self._current, width), "action", name))
         finished = sum(progress.finished for _, progress in self._lessons)
         (caption,) = note(t("{finished} of {count} finished", finished=finished, count=len(self._lessons)), WIDEST)
-        return Drawing(lines, header, caption=caption, follow=range(len(lines) - 1, len(lines)) if opening else follow)
+        return Drawing(lines, header, caption=caption, follow=follow)
 
     def shortcuts(self) -> list[Key]:
         return [
             Key("enter", "Enter", t("open"), lambda _: self._open("lesson")),
             Key("up down", "↑↓", t("choose"), self._move),
+            Key("e", "e", t("hand in"), "hand_in"),
             Key("r", "r", t("from the start"), lambda _: self._open("restart_lesson")),
         ]
 
     def _move(self, key: str) -> None:
-        self._current = (self._current + direction(key)) % (len(self._lessons) + 1)
+        self._current = (self._current + direction(key)) % (len(self._lessons) + len(BELOW))
 
     def _open(self, action: str) -> None:
         if self._current < len(self._lessons):
             self.do(action, str(self._lessons[self._current][0].file))
         else:
-            self.do("open_lesson")
+            self.do(BELOW[self._current - len(self._lessons)])
 
     def picked(self, *what: str | int) -> None:
         self._current = int(what[1])
