@@ -23,7 +23,7 @@ class Conflict:
 def conflicts(corpus: Corpus) -> list[Conflict]:
     """Several answers within one file are its author's choice, and no conflict."""
     alike: dict[Hashable, list[Exchange]] = defaultdict(list)
-    for exchange in exchanges_in(corpus.train[corpus.first_row :] + corpus.validation):
+    for exchange in exchanges_in((*corpus.train[corpus.first_row :], *corpus.validation)):
         if exchange.origin and not exchange.history and corpus.taught_answer(exchange) is None:
             alike[corpus.key_of(exchange)].append(exchange)
     found = []

@@ -1,22 +1,25 @@
 """The examples behind a model, split into those it learns from and those it is tested on."""
 
-from collections.abc import Hashable
+from collections import Counter
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from typing import Self
 
 from dani_model.data.examples import Example, Exchange, as_written, exchanges_in, is_preference
 from dani_model.messages import DaniError, Note
+from dani_model.tokenizers.roles import Conversation, Role
 from dani_model.tokenizers.words import Words, told_apart
 
 SPLITS = ("train", "validation", "test")
 GENERATED = "conversations"  # the origin of an exchange in the bundled conversations
+TYPICAL = 6000  # exchanges
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Corpus:
     name: str
-    train: tuple[Example, ...]
+    train: Sequence[Example]  # a tuple, or one that is `Deferred`
     validation: tuple[Example, ...] = ()
     test: tuple[Example, ...] = ()
     taught: tuple[Exchange, ...] = ()  # in the order they were taught
@@ -32,7 +35,12 @@ class Corpus:
     @cached_property
     def examples(self) -> tuple[Example, ...]:
         """All that the network learns from. A "row" is a place in this, and teaching never moves one."""
-        return self.train + self.taught
+        return (*self.train, *self.taught)
+
+    @property
+    def typical(self) -> tuple[Example, ...]:
+        """The training split, or enough of it to tell what it is like: generated conversations are all of a kind."""
+        return (*self.train[:TYPICAL], *self.taught) if self.generated else self.split("train")
 
     @property
     def first_row(self) -> int:
@@ -48,7 +56,7 @@ class Corpus:
         """With a new stage's data. Preferences are judged by what they do to the held-out examples from before."""
         if later.is_preferences:
             later = replace(later, validation=self.split("validation"), test=self.split("test"), bundled=self.bundled)
-        return replace(later, train=self.examples + later.train, earlier=self)
+        return replace(later, train=(*self.examples, *later.train), earlier=self)
 
     @property
     def alone(self) -> "Corpus":
@@ -78,6 +86,25 @@ class Corpus:
     def generated(self) -> bool:
         """It is the bundled conversations, and not the plain exchanges that they grew from."""
         return self.bundled and self.train[self.imitated.first_row].origin == GENERATED
+
+    @cached_property
+    def has_turns(self) -> bool:
+        """Whether any reply comes after an earlier one."""
+        return any(
+            each.history[-1].role != Role.SYSTEM for each in self.train if isinstance(each, Exchange) and each.history
+        )
+
+    @cached_property
+    def usual_opening(self) -> Conversation:
+        """The commonest system prompt, if every exchange of the last stage has one."""
+        own = () if self.bundled else exchanges_in(self.train[self.first_row :])
+        openings = Counter(each.history[:1] for each in own)
+        everywhere = own and all(opening and opening[0].role == Role.SYSTEM for opening in openings)
+        return openings.most_common(1)[0][0] if everywhere else ()
+
+    @property
+    def taught_as_asked(self) -> tuple[Exchange, ...]:
+        return tuple(each if each.history else replace(each, history=self.usual_opening) for each in self.taught)
 
     @property
     def is_small_faq(self) -> bool:

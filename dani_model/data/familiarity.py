@@ -175,4 +175,4 @@ class _Lines:
 
 @lru_cache(maxsize=2)
 def _index(corpus: Corpus) -> _Phrasings | _Lines:
-    return _Lines(corpus.train) if corpus.is_text else _Phrasings(exchanges_in(corpus.split("train")))
+    return _Lines(corpus.examples) if corpus.is_text else _Phrasings(exchanges_in(corpus.typical))

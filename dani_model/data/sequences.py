@@ -46,6 +46,11 @@ class Batch:
     def take(self, rows: Ints) -> Self:
         return type(self)(self.ids, self.spans.take(rows, axis=1), self.unknown_words)
 
+    def followed_by(self, other: Self) -> Self:
+        ids = np.concatenate([self.ids, np.where(other.ids < 0, other.ids - len(self.unknown_words), other.ids)])
+        spans = np.hstack([self.spans, other.spans + len(self.ids)])
+        return type(self)(ids, spans, self.unknown_words + other.unknown_words)
+
     @cached_property
     def prompts(self) -> Ragged:
         """All that comes before each target."""

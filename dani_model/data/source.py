@@ -3,13 +3,14 @@
 import hashlib
 import os
 from collections import Counter
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Self
 
 from dani_model.data.corpus import Corpus
-from dani_model.data.examples import Document, Exchange, as_written, exchanges_in, is_preference
+from dani_model.data.examples import Document, Example, Exchange, as_written, exchanges_in, is_preference
 from dani_model.data.folders import files_in
 from dani_model.data.readers import SUFFIXES, ReadOptions, read, read_preferences
 from dani_model.data.remarks import Remark
@@ -122,7 +123,7 @@ class Source:
     def examples(self, notes: list[Note]) -> Examples:
         """All of the data, in order. Those of several files carry their file's name."""
         if self.is_stages:
-            return self.read().train
+            return tuple(self.read().train)
         if not self.data or self.is_one_file:
             return self._read_file(self.data_files()[0], notes, None)
         return self._read_several(self.data_files(), notes)
@@ -210,7 +211,7 @@ def _running_or_not(examples: Examples, running: bool) -> Examples:
     )
 
 
-def require_one_kind(*splits: Examples) -> None:
+def require_one_kind(*splits: Sequence[Example]) -> None:
     if len({bool(exchanges_in(split)) for split in splits if split}) > 1:
         raise DaniError("One file is plain text and another has questions. Give held-out files of the data's own kind.")
 

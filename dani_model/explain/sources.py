@@ -35,7 +35,7 @@ def sources(prediction: Prediction, count: int = 10) -> list[Influence]:
     prediction's gradient, and see how far the same token's margin moves in each of them.
     """
     snapshot, column = with_training(prediction.model), prediction.column
-    network, rows = snapshot.network, _candidates(prediction)
+    network, rows = snapshot.network, _candidates(prediction, count)
     if not len(rows) or len(snapshot.vocabulary.outputs) < 2:
         return []
     forward = network.forward(prediction.context)
@@ -53,7 +53,13 @@ def sources(prediction: Prediction, count: int = 10) -> list[Influence]:
     return [Influence(int(rows[i]), snapshot.corpus.examples[rows[i]], float(influences[i])) for i in best]
 
 
-def _candidates(prediction: Prediction) -> Ints:
+def suspects(prediction: Prediction) -> list[int]:
+    """What a proof takes out: the top ten sources, or one row in 400 of a corpus that says everything often."""
+    rows = len(with_training(prediction.model).corpus.examples)
+    return [each.row for each in sources(prediction, max(10, rows // 400))][: rows // 2]
+
+
+def _candidates(prediction: Prediction, count: int) -> Ints:
     """Rows whose reply has the token. Of too many, those with the same token before it and the closest questions."""
     snapshot, context = with_training(prediction.model), prediction.context
     examples, replies = snapshot.examples, snapshot.examples.targets
@@ -65,7 +71,7 @@ def _candidates(prediction: Prediction) -> Ints:
     rows = np.setdiff1d(owners, list(snapshot.corpus.overruled)).astype(np.intp)
     rows = rows[np.argsort(-promise[rows], kind="stable")]
     fitting = np.searchsorted(examples.lengths[rows].cumsum(), CANDIDATE_TOKENS)
-    return rows[: max(10, int(fitting))]
+    return rows[: max(2 * count, int(fitting))]
 
 
 def _margins(network: Network, batch: Batch, column: int) -> Floats:

@@ -69,6 +69,11 @@ class LanguageModel:
         return isinstance(self.template, RunningText)
 
     @property
+    def remembers(self) -> bool:
+        """Whether it reads earlier turns. They would only derail a network that never met any in training."""
+        return self.template.remembers and not self.continues and (self.corpus is None or self.corpus.has_turns)
+
+    @property
     def length_cap(self) -> int:
         if self.is_endless:
             return self.settings.context
@@ -85,10 +90,20 @@ class LanguageModel:
             spell = self.tokenizer.spell
             opening = (PromptToken(spell(each), each, True, Role.TEXT, control=True) for each in self.template.opening)
             return Prompt(tuple(opening), dropped=len(history))
-        prompt = self.template.prompt(self.vocabulary, history, question, self.settings.context)
+        prompt = self._prompt_as_in_training(question, history)
         spells = self.network.reads_spelling
         tokens = (each if each.known else each._replace(spelt=spells(each.token)) for each in prompt.tokens)
         return prompt._replace(tokens=tuple(tokens))
+
+    def _prompt_as_in_training(self, question: str, history: Conversation) -> Prompt:
+        turns = {place: turn for place, turn in enumerate(history) if self.remembers or turn.role == Role.SYSTEM}
+        unread = len(history) - len(turns)
+        if self.template.remembers and self.corpus and not (history and history[0].role == Role.SYSTEM):
+            turns = dict(enumerate(self.corpus.usual_opening, -1)) | turns
+        prompt = self.template.prompt(self.vocabulary, tuple(turns.values()), question, self.settings.context)
+        places = [*turns, len(history), -1]  # a system prompt that the user did not give is turn -1
+        tokens = tuple(each._replace(turn=places[each.turn]) for each in prompt.tokens)
+        return prompt._replace(tokens=tokens, dropped=prompt.dropped + unread)
 
     def silencing(self, units: frozenset[int]) -> Self:
         """A view of the same weights with those units held at zero."""
@@ -98,6 +113,6 @@ class LanguageModel:
 @lru_cache(maxsize=4)
 def _length_cap(corpus: Corpus, tokenizer: Tokenizer) -> int:
     """A quarter more than the longest replies in training, so that every one of them fits."""
-    longest = sorted({example.text for example in corpus.examples}, key=lambda text: (len(text), text))
+    longest = sorted({example.text for example in corpus.typical}, key=lambda text: (len(text), text))
     most = max(len(tokenizer.split(text)) for text in longest[-2000:])
     return min(MOST_TOKENS, most + most // 4 + 4)

@@ -114,7 +114,7 @@ class Config(Sizes):
 class GPT(Stack):
     published: Config | None = None  # for weights that were not trained here
 
-    tokenizing: ClassVar[Choices] = {"tokens": "bpe", "vocabulary": 1500}
+    tokenizing: ClassVar[Choices] = {"tokens": "bpe", "vocabulary": 2400}
     causal = True
     defaults = staticmethod(gpt_defaults)
 
@@ -136,8 +136,15 @@ class GPT(Stack):
 
     @classmethod
     def create(cls, settings: Settings, vocabulary: Vocabulary, rng: np.random.Generator) -> Self:
+        """Noise in which keys equal queries and all tokens share a part, so that heads start out looking nearby.
+
+        Copying needs a head that looks one token back. From plain noise it comes late, and for some seeds never.
+        """
         network = super().create(settings, vocabulary, rng)
-        network.weights.update({name: np.ones_like(gain) for name, gain in network.weights.items() if "norm" in name})
+        weights = network.weights
+        weights["embedding"] += rng.normal(0, 0.1, settings.width).astype(np.float32)
+        weights.update({name: weights[name.replace("key", "query")].copy() for name in weights if name.endswith("key")})
+        weights.update({name: np.ones_like(gain) for name, gain in weights.items() if name.endswith("norm")})
         return network
 
     def embed(self, batch: Batch, rng: np.random.Generator | None) -> Embedded:

@@ -29,7 +29,7 @@ class Sizes:
     heads: int
     head_size: int
     neurons: int  # in each feed-forward block
-    rope_theta: float = 10_000.0
+    rope_theta: float = 1000.0  # stored models depend on these two
     norm_epsilon: float = 1e-6
 
     def working_numbers(self, tokens: int) -> int:

@@ -46,7 +46,6 @@ def _sizes(settings: Settings) -> Sizes:
         heads=settings.heads,
         head_size=settings.width // settings.heads,
         neurons=2 * settings.width,
-        rope_theta=1000,
         norm_epsilon=EPSILON,
     )
 

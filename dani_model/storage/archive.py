@@ -3,7 +3,7 @@
 import json
 import zipfile
 import zlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from io import BytesIO
 from pathlib import Path
@@ -17,6 +17,7 @@ from dani_model.messages import DaniError
 from dani_model.storage.files import reason, shown
 
 T = TypeVar("T")
+U = TypeVar("U")
 MOST_BYTES = 1_000_000_000
 _DAMAGE = (
     msgspec.MsgspecError,
@@ -31,7 +32,7 @@ _DAMAGE = (
 )
 
 
-def write_archive(file: IO[bytes], documents: Mapping[str, msgspec.Struct], arrays: Mapping[str, Floats]) -> None:
+def write_archive(file: IO[bytes], documents: Mapping[str, object], arrays: Mapping[str, Floats]) -> None:
     with zipfile.ZipFile(file, "w") as archive:
         for name, document in documents.items():
             archive.writestr(
@@ -52,8 +53,19 @@ class Archive:
         self._archive = archive
 
     def document(self, name: str, schema: type[T]) -> T:
-        """json, unlike msgspec's own parser, takes the lone surrogates of a file name that is not Unicode."""
-        return msgspec.convert(json.loads(self._archive.read(f"{name}.json"), parse_constant=int), schema)
+        return _parsed(self._archive.read(f"{name}.json"), schema)
+
+    def later(self, name: str, schema: type[T], then: Callable[[T], U]) -> Callable[[], U]:
+        """Takes a document's bytes now, and leaves parsing them until the function returned is called."""
+        raw, file = self._archive.read(f"{name}.json"), shown(Path(self._archive.filename or ""))
+
+        def parse() -> U:
+            try:
+                return then(_parsed(raw, schema))
+            except _DAMAGE as error:
+                raise _damaged(file) from error
+
+        return parse
 
     def checksum(self) -> str:
         """Of the arrays, from the archive's own table, so that none is read."""
@@ -75,6 +87,15 @@ class Archive:
         return array
 
 
+def _parsed(raw: bytes, schema: type[T]) -> T:
+    """json, unlike msgspec's own parser, takes the lone surrogates of a file name that is not Unicode."""
+    return msgspec.convert(json.loads(raw, parse_constant=int), schema)
+
+
+def _damaged(file: str) -> DaniError:
+    return DaniError("{file} is damaged, or is not a Dani model.", file=file)
+
+
 @contextmanager
 def open_archive(path: Path) -> Iterator[Archive]:
     """Whatever goes wrong while the archive is open means that the file is not a sound model."""
@@ -92,4 +113,4 @@ def open_archive(path: Path) -> Iterator[Archive]:
     except MemoryError as error:
         raise DaniError("{file} is too large to be a Dani model.", file=file) from error
     except (OSError, *_DAMAGE) as error:
-        raise DaniError("{file} is damaged, or is not a Dani model.", file=file) from error
+        raise _damaged(file) from error

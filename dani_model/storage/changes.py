@@ -76,7 +76,7 @@ def _own_data(run: Run) -> Corpus:
 
 def _digest_of(corpus: Corpus, source: Source) -> str:
     """Which examples Dani itself held out plays no part."""
-    splits = (corpus.train, corpus.validation) if source.validation else (corpus.train + corpus.validation,)
+    splits = (corpus.train, corpus.validation) if source.validation else ((*corpus.train, *corpus.validation),)
     digest = hashlib.sha256()
     for split in (*splits, corpus.test):
         rows = map(_content, split)

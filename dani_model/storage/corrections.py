@@ -14,7 +14,7 @@ from dani_model.storage.store import Store
 def answers_in(corpus: Corpus) -> dict[str, list[str]]:
     """What the user's own files answer, by question key."""
     answers = defaultdict(list)
-    for exchange in () if corpus.bundled else exchanges_in(corpus.train + corpus.validation):
+    for exchange in () if corpus.bundled else exchanges_in((*corpus.train, *corpus.validation)):
         if exchange.origin != BUNDLED_NAME.name and not exchange.history:
             answers[corpus.question_key(exchange.question)].append(exchange.answer)
     return answers

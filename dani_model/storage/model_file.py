@@ -4,7 +4,9 @@ from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
-from dani_model.data.examples import Exchange, exchanges_in
+from dani_model.data.corpus import TYPICAL, Corpus
+from dani_model.data.deferred import Deferred
+from dani_model.data.examples import Example, Exchange, exchanges_in
 from dani_model.data.source import Source
 from dani_model.messages import DaniError
 from dani_model.networks.layers import Weights
@@ -15,7 +17,7 @@ from dani_model.storage import fields
 from dani_model.storage.archive import Archive, open_archive, write_archive
 from dani_model.storage.files import atomically, shown
 from dani_model.storage.plans import plan_from, plan_to
-from dani_model.storage.schema import VERSION, Header, StoredAbout, StoredMoment, StoredRun
+from dani_model.storage.schema import VERSION, Header, StoredAbout, StoredExamples, StoredMoment, StoredRun
 from dani_model.tokenizers.vocabulary import Vocabulary
 from dani_model.training.history import History
 from dani_model.training.optimizers import create_optimizer
@@ -40,6 +42,7 @@ class About:
 
 def save_run(run: Run, path: Path, *, replace: bool = True) -> None:
     newest = run.snapshot
+    corpus, rest = _parted(newest.corpus.parts[0])
     about = StoredAbout(
         format="dani-model",
         version=VERSION,
@@ -54,13 +57,14 @@ def save_run(run: Run, path: Path, *, replace: bool = True) -> None:
     )
     document = StoredRun(
         settings=newest.settings.as_choices(),
-        corpus=fields.corpus_to(newest.corpus.parts[0]),
+        corpus=fields.corpus_to(corpus),
         tokens=newest.vocabulary.tokens,
         outputs=newest.vocabulary.outputs,
         plan=plan_to(newest.plan),
         newest=_moment(newest),
         timeline=[_moment(snapshot) for snapshot in run.timeline],
         validation=run.history.validation,
+        deferred=len(rest),
         skills=dict(run.history.skills),
         seconds=run.seconds,
         tokenizer=newest.tokenizer.state(),
@@ -70,8 +74,27 @@ def save_run(run: Run, path: Path, *, replace: bool = True) -> None:
     moments = {snapshot.step: snapshot.network.weights for snapshot in (*run.timeline, newest)}
     arrays = {f"step-{step}/{name}": array for step, weights in moments.items() for name, array in weights.items()}
     arrays |= {f"optimizer/{name}": array for name, array in run.optimizer_memory.items()}
+    documents = {"about": about, "run": document, **({"deferred": rest} if rest else {})}
     with atomically(path, replace=replace) as file:
-        write_archive(file, {"about": about, "run": document}, {"losses": run.history.train, **arrays})
+        write_archive(file, documents, {"losses": run.history.train, **arrays})
+
+
+def _parted(corpus: Corpus) -> tuple[Corpus, StoredExamples]:
+    """Answering needs only the first of the generated conversations, and reading the rest takes most of a second."""
+    if not corpus.generated or len(corpus.train) <= TYPICAL:
+        return corpus, []
+    return replace(corpus, train=corpus.train[:TYPICAL]), fields.corpus_to(
+        replace(corpus, train=corpus.train[TYPICAL:])
+    ).train
+
+
+def _rejoined(corpus: Corpus, count: int, archive: Archive) -> Corpus:
+    def checked(rest: StoredExamples) -> tuple[Example, ...]:
+        fields.require(len(rest) == count)
+        return fields.examples_from(rest)
+
+    read = archive.later("deferred", StoredExamples, checked)
+    return replace(corpus, train=Deferred(tuple(corpus.train), len(corpus.train) + count, read))
 
 
 def _moment(snapshot: Snapshot) -> StoredMoment:
@@ -108,7 +131,9 @@ def load_run(path: Path, *, whole: bool = True) -> Run:
     with open_archive(path) as archive:
         about, stored = _about(archive, path), archive.document("run", StoredRun)
         settings = fields.settings_from(stored.settings)
-        plan, parts = plan_from(stored.plan, fields.corpus_from(stored.corpus, ()), about.taught, settings)
+        corpus = fields.corpus_from(stored.corpus, ())
+        corpus = _rejoined(corpus, stored.deferred, archive) if stored.deferred else corpus
+        plan, parts = plan_from(stored.plan, corpus, about.taught, settings)
         kind: type[Network] = network_class(settings.model)
         first = kind.template.first_vocabulary(tokenizer_class(settings.tokens).restore(stored.tokenizer))
         fields.require_text(spellings := list(map(first.tokenizer.spell, stored.tokens)))

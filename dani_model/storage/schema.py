@@ -115,6 +115,7 @@ class StoredRun(Struct):
     timeline: list[StoredMoment]
     validation: tuple[tuple[Count, float], ...]
     seconds: float
+    deferred: Count = 0  # training examples that follow those of `corpus`, in a document of their own
     skills: dict[str, tuple[Annotated[float, Meta(ge=0, le=1)], ...]] = {}
     tokenizer: tuple[str, ...] = ()  # its state
     measured: tuple[tuple[Count, float], ...] = ()

@@ -20,7 +20,7 @@ from dani_model.tokenizers.protocol import Tokenizer
 _LETTERS = "A-Za-z\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u1fff"
 WORD = f" ?[{_LETTERS}]{{1,32}}| ?[^{_LETTERS}0-9 \n]{{1,32}}|[0-9 \n]"
 LONGEST_TOKEN = 1 + 32 * 4  # bytes
-FITTED_WORDS = 40_000  # the commonest; the rest of a large text would hardly change the counts
+FITTED_WORDS = 5000  # the commonest, or twice the tokens if that is more. Rare words are better spelt in common pieces.
 
 _words = re.compile(WORD).findall
 _spare = count(256)
@@ -43,7 +43,7 @@ class BytePairs(Tokenizer):
         for chunk, times in Counter(chain.from_iterable(map(_chunks, texts))).items():
             for word in _words(chunk):
                 words[word] += times
-        merges = _learn_merges(words.most_common(FITTED_WORDS), size - len(BYTES))
+        merges = _learn_merges(words.most_common(max(FITTED_WORDS, 2 * size)), size - len(BYTES))
         return cls([*BYTES, *(left + right for left, right in merges)])
 
     @classmethod

@@ -47,7 +47,7 @@ def unlearnt(snapshot: Snapshot) -> tuple[int, ...]:
     corpus = snapshot.corpus
     if not corpus.taught:
         return ()
-    forced = teacher_force(snapshot.network, encode(corpus.taught, snapshot.network))
+    forced = teacher_force(snapshot.network, encode(corpus.taught_as_asked, snapshot.network))
     doubted = np.unique(forced.owners[forced.losses > np.log(2)]).tolist()
     in_force = (index for index in doubted if len(corpus.train) + index not in corpus.overruled)
     return tuple(index for index in in_force if not corpus.taught[index].rejected)

@@ -30,7 +30,7 @@ LARGEST_VOCABULARY = 50_000  # by default, where every word has to be learnt by 
 
 
 @lru_cache(maxsize=2)
-def _tokenized(template: TrainingTemplate, tokenizer: Tokenizer, examples: tuple[Example, ...]) -> list[Tokenized]:
+def _tokenized(template: TrainingTemplate, tokenizer: Tokenizer, examples: Sequence[Example]) -> list[Tokenized]:
     return tokenize(template, tokenizer, examples)
 
 
@@ -41,9 +41,16 @@ def encode(examples: Sequence[Example], network: Network) -> Batch:
 
 @lru_cache(maxsize=4)
 def encode_corpus(corpus: Corpus, template: TrainingTemplate, vocabulary: Vocabulary, context: int) -> Batch:
-    tokenizer = vocabulary.tokenizer
-    tokenized = _tokenized(template, tokenizer, corpus.train) + tokenize(template, tokenizer, corpus.taught)
-    return lay_out(template, vocabulary, context, corpus.examples, tokenized)
+    train = _encoded(template, vocabulary, context, corpus.train)  # teaching leaves this part as it was
+    if not corpus.taught:
+        return train
+    tokenized = tokenize(template, vocabulary.tokenizer, corpus.taught)
+    return train.followed_by(lay_out(template, vocabulary, context, corpus.taught_as_asked, tokenized))
+
+
+@lru_cache(maxsize=2)
+def _encoded(template: TrainingTemplate, vocabulary: Vocabulary, context: int, examples: Sequence[Example]) -> Batch:
+    return lay_out(template, vocabulary, context, examples, _tokenized(template, vocabulary.tokenizer, examples))
 
 
 def prepare(corpus: Corpus, choices: Choices) -> tuple[Corpus, Vocabulary, Settings]:

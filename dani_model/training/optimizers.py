@@ -81,7 +81,7 @@ class Muon:
     common ones. Tables, gains and biases are no maps between two spaces, and are left to AdamW.
     """
 
-    MOMENTUM, ADAMW_PACE = 0.95, 0.5
+    MOMENTUM, ADAMW_PACE = 0.95, 0.75
 
     def __init__(self, weights: Weights, decay: float) -> None:
         matrices = [name for name, weight in weights.items() if name.startswith("layer") and weight.ndim == 2]
@@ -107,8 +107,15 @@ class Muon:
                 weight -= rate * max(1, outputs / inputs) ** 0.5 * direction
 
         rest = {name: gradient for name, gradient in gradients.items() if f"{name}.squares" in self.memory}
-        self._rest.update(weights, rest, self.ADAMW_PACE * rate, step)
-        side_by_side(move, list(self._alike.values()))
+
+        def half(first: bool) -> None:
+            for names in self._alike.values():
+                if share := names[: len(names) // 3] if first else names[len(names) // 3 :]:
+                    move(share)
+            if first:  # which takes about as long as a third of the matrices
+                self._rest.update(weights, rest, self.ADAMW_PACE * rate, step)
+
+        side_by_side(half, [True, False])
 
 
 def orthogonalised(x: Floats) -> Floats:

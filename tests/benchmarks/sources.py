@@ -11,7 +11,7 @@ from pathlib import Path
 
 from dani_model import train
 from dani_model.explain.prediction import predict
-from dani_model.explain.sources import prove, sources
+from dani_model.explain.sources import prove, sources, suspects
 from dani_model.inference.generation import generate
 
 QUESTIONS = 20
@@ -42,7 +42,7 @@ def main(shared, network="classic"):
     proofs = []
     for question in questions:
         prediction = doubted(snapshot, question)
-        proofs.append(proof := prove(prediction, [each.row for each in sources(prediction)]))
+        proofs.append(proof := prove(prediction, suspects(prediction)))
         print(f"{proof.original:.4f} {proof.without_sources:.4f} {proof.without_random:.4f}  {question}", flush=True)
     wins = sum(proof.without_sources < min(proof.without_random, proof.original) for proof in proofs)
     lost = [

@@ -3,10 +3,11 @@
 from functools import cache
 from typing import Any
 
+from dani_model.data.examples import Exchange
 from dani_model.data.generators import habits, lexicon
 from dani_model.data.generators.dialogue import Dialogue
 from dani_model.data.generators.draws import split_of
-from dani_model.data.generators.knowledge import Topic, bundled, facts, follow_up_splits
+from dani_model.data.generators.knowledge import Topic, bundled, facts, follow_up_splits, topics_by_reply
 from dani_model.data.generators.wordings import listed, parts
 
 
@@ -82,7 +83,8 @@ def ask_harder_arithmetic(dialogue: Dialogue) -> None:
 def repeat(dialogue: Dialogue) -> None:
     draws, table = dialogue.draws, _table("repeat")
     word = dialogue.habits.spelt(lexicon.common_word(draws, dialogue.split))
-    if dialogue.split == "train" and draws.chance(0.06):
+    # A long phrase is the plainest case of copying, and brings it on sooner for the other skills too.
+    for _ in range(draws.pick((0, 0, 0, 0, 1, 2, 3, 4)) if dialogue.split == "train" else 0):
         word += " " + dialogue.habits.spelt(lexicon.common_word(draws, "train"))
     if dialogue.habits.capital_names and draws.chance(0.1):
         word = word.capitalize()
@@ -93,9 +95,9 @@ def repeat(dialogue: Dialogue) -> None:
 def chat(dialogue: Dialogue) -> None:
     """An exchange of the bundled corpus: held out as it was written, and in training mostly roughed up."""
     draws, table = dialogue.draws, _table("bundled")
-    question, reply = draws.pick(bundled(dialogue.split))
+    question, reply = draws.pick(_chat_rows(dialogue.split))
     while table["only_until_told"].get(reply) in dialogue.told:
-        question, reply = draws.pick(bundled(dialogue.split))
+        question, reply = draws.pick(_chat_rows(dialogue.split))
     if dialogue.split != "train" or draws.chance(0.1):
         dialogue.add(question, reply)
         return
@@ -126,6 +128,13 @@ def _about(dialogue: Dialogue, topic: Topic, patterns: str, fillers: float = 0.2
     slots = {"subject": subject, "n": "n" if article in ("los", "las") else ""}
     dialogue.say(dialogue.wording(patterns), facts().get(topic, _table("not_known")), slots, fillers=fillers)
     dialogue.topic = topic
+
+
+@cache
+def _chat_rows(split: str) -> tuple[Exchange, ...]:
+    """Follow-ups teach the facts as well, so in training the other exchanges come twice."""
+    others = (each for each in bundled(split) if split == "train" and each.answer not in topics_by_reply())
+    return (*bundled(split), *others)
 
 
 @cache

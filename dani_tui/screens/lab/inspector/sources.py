@@ -3,7 +3,7 @@
 from dani_model.data.examples import question_of
 from dani_model.explain.prediction import Prediction
 from dani_model.explain.provenance import Provenance, provenance
-from dani_model.explain.sources import Influence, Proof, prove, sources
+from dani_model.explain.sources import Influence, Proof, prove, sources, suspects
 from dani_model.messages import Note
 from dani_model.training.snapshots import with_training
 from dani_tui.drawing.contents import Drawing, Key
@@ -63,11 +63,7 @@ class SourcesTab(Tab):
         return ([] if result.problem else note(t("Training twice more. Esc cancels."), width)) + waiting(result, width)
 
     def prove(self, seen: Inspection) -> None:
-        half = len(with_training(seen.source).corpus.examples) // 2  # the control needs as many others
-        self.proof.want(
-            _subject(seen),
-            lambda progress: prove(seen.prediction, [each.row for each in sources(seen.prediction)][:half], progress),
-        )
+        self.proof.want(_subject(seen), lambda progress: prove(seen.prediction, suspects(seen.prediction), progress))
 
     def cancel(self) -> bool:
         return self.proof.interrupt()
@@ -136,7 +132,7 @@ def proof_view(prediction: Prediction, proof: Proof, width: int) -> Lines:
         verdict = t("Proved: {token} falls further without its sources than in the control.", token=token)
     rows = (
         (t("As trained"), proof.original),
-        (t("Without these {count}", count=proof.removed), proof.without_sources),
+        (t("Without the top {count}", count=proof.removed), proof.without_sources),
         (t("Without {count} at random", count=proof.removed), proof.without_random),
     )
     drawn = [line(cell(label, 21), probability_bar(value, min(width - 21, 50))) for label, value in rows]
