@@ -54,9 +54,9 @@ def sources(prediction: Prediction, count: int = 10) -> list[Influence]:
 
 
 def suspects(prediction: Prediction) -> list[int]:
-    """What a proof takes out: the top ten sources, or one row in 400 of a corpus that says everything often."""
+    """What a proof takes out: the top ten sources, or one row in 200, as a large corpus says everything often."""
     rows = len(with_training(prediction.model).corpus.examples)
-    return [each.row for each in sources(prediction, max(10, rows // 400))][: rows // 2]
+    return [each.row for each in sources(prediction, max(10, rows // 200))][: rows // 2]
 
 
 def _candidates(prediction: Prediction, count: int) -> Ints:

@@ -24,6 +24,8 @@ class Dialogue:
     def name(self) -> str:
         """As this user spells it, so that a reply copies it and adds only its capital."""
         name = lexicon.name(self.draws, self.split)
+        if self.split == "train" and self.draws.chance(0.5):
+            name = lexicon.lookalike(self.draws, "names").capitalize()
         if self.split == "train" and self.draws.chance(0.04):
             name += " " + lexicon.name(self.draws, self.split)
         return self.habits.spelt(name)

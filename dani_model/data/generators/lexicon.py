@@ -24,6 +24,16 @@ def common_word(draws: Draws, split: str) -> str:
     return _drawn(draws, "words", split, real=0.4)
 
 
+def lookalike(draws: Draws, kind: str) -> str:
+    """The head of a common word and the tail of one of the "names" or "words", and never a held-out one.
+
+    Many names begin as a common word does ("teo", "puebla"), whose token has to be spelt out to get a capital.
+    """
+    head, tail = draws.pick(real_ones("words", "train")), draws.pick(real_ones(kind, "train"))
+    new = head[: draws.between(2, 5)] + tail[-draws.between(1, 5) :]
+    return lookalike(draws, kind) if fold(new) in held_out() else new
+
+
 def made_up(draws: Draws) -> str:
     """One to three syllables and an ending, with the rare letters far more often than Spanish has them."""
     sounds = _sounds()
@@ -41,7 +51,7 @@ def _drawn(draws: Draws, kind: str, split: str, real: float) -> str:
             new = made_up(draws)
         else:  # the head of one and the tail of another, which is cut into tokens as a real one would be
             new = draws.pick(known)[: draws.between(2, 5)] + draws.pick(known)[-draws.between(2, 5) :]
-        if fold(new) not in _held_out():
+        if fold(new) not in held_out():
             return new
 
 
@@ -51,7 +61,7 @@ def real_ones(kind: str, split: str) -> list[str]:
     written = parts("conversations/lexicon")[kind].lower().split()
     if kind == "words":
         written += _used_elsewhere()
-    return [each for each in dict.fromkeys(written) if _held_out().get(fold(each), "train") == split]
+    return [each for each in dict.fromkeys(written) if held_out().get(fold(each), "train") == split]
 
 
 @cache
@@ -62,7 +72,7 @@ def never_explained() -> list[str]:
 
 
 @cache
-def _held_out() -> dict[str, str]:
+def held_out() -> dict[str, str]:
     """The split of each name and word that training never shows, however it is typed."""
     lexicon = parts("conversations/lexicon")
     unused = set(fold(f"{lexicon['names']} {lexicon['words']}").split()) - set(map(fold, _used_elsewhere()))

@@ -83,12 +83,12 @@ def ask_harder_arithmetic(dialogue: Dialogue) -> None:
 def repeat(dialogue: Dialogue) -> None:
     draws, table = dialogue.draws, _table("repeat")
     word = dialogue.habits.spelt(lexicon.common_word(draws, dialogue.split))
-    # A long phrase is the plainest case of copying, and brings it on sooner for the other skills too.
-    for _ in range(draws.pick((0, 0, 0, 0, 1, 2, 3, 4)) if dialogue.split == "train" else 0):
+    for _ in range(draws.pick((0,) * 12 + (1, 2, 3)) if dialogue.split == "train" else 0):
         word += " " + dialogue.habits.spelt(lexicon.common_word(draws, "train"))
     if dialogue.habits.capital_names and draws.chance(0.1):
         word = word.capitalize()
-    shown = draws.pick(table["quoted"]).format(word) if draws.chance(0.2) else word
+    quoted = draws.chance(0.35 if dialogue.split == "train" else 0.2)  # a quote changes the word's first token
+    shown = draws.pick(table["quoted"]).format(word) if quoted else word
     dialogue.say(dialogue.wording(table["ask"]), table["reply"].format(word=word), {"word": shown}, fillers=0.2)
 
 

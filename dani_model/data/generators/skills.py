@@ -6,7 +6,7 @@ from functools import cache
 from itertools import islice
 
 from dani_model.data.examples import Exchange, chained
-from dani_model.data.generators import personal, questions
+from dani_model.data.generators import lexicon, personal, questions
 from dani_model.data.generators.dialogue import Dialogue
 from dani_model.data.generators.draws import Draws
 from dani_model.data.generators.knowledge import Topic, facts, follow_up_splits, reserved_questions
@@ -27,8 +27,13 @@ def conversations(count: int, seed: int = 0, mix: Mapping[str, int] | None = Non
     shares = {name: skill.share for name, skill in SKILLS.items()} if mix is None else mix
     writers = [SKILLS[name].write for name, share in shares.items() for _ in range(share)]
     written = _written(writers, Draws("conversations", seed), "train")
-    fair = (turns for turns in written if reserved_questions().isdisjoint(question_key(asked) for asked, _ in turns))
-    return [chained(turns) for turns in islice(fair, count)]
+    return [chained(turns) for turns in islice(filter(_is_fair, written), count)]
+
+
+def _is_fair(turns: list[tuple[str, str]]) -> bool:
+    """A slip or a made-up word can happen to spell something that is held out."""
+    keys = [question_key(asked) for asked, _ in turns]
+    return reserved_questions().isdisjoint(keys) and lexicon.held_out().keys().isdisjoint(" ".join(keys).split())
 
 
 def cases(split: str, count: int = 100, *, new_wordings: bool = True) -> dict[str, list[Exchange]]:
@@ -209,16 +214,16 @@ def _topics(split: str | None) -> list[Topic]:
 _ASIDES = (*(questions.chat,) * 4, questions.small_talk, questions.add_up, questions.add_up, questions.repeat)
 
 SKILLS = {
-    "greeting": Skill(Note("Greets a new name"), _greeting, 5),
+    "greeting": Skill(Note("Greets a new name"), _greeting, 6),
     "recall": Skill(Note("Recalls a name"), _recall, 7),
-    "details": Skill(Note("Recalls other details"), _details, 10),
-    "correction": Skill(Note("Takes a correction"), _correction, 6),
+    "details": Skill(Note("Recalls other details"), _details, 8),
+    "correction": Skill(Note("Takes a correction"), _correction, 5),
     "not_told": Skill(Note("Says it was not told"), _not_told, 5),
     "follow_up": Skill(Note("Follows up"), _follow_up, 7),
     "sums": Skill(Note("Adds up"), _sums, 12),
-    "repeat": Skill(Note("Repeats a word"), _repeat, 7),
-    "unknown": Skill(Note("Says it does not know"), _unknown, 5),
+    "repeat": Skill(Note("Repeats a word"), _repeat, 8),
+    "unknown": Skill(Note("Says it does not know"), _unknown, 7),
     "bundled": Skill(Note("Answers a question"), questions.chat, 12),
     "bundled_later": Skill(Note("Answers after other talk"), _bundled_later, 20),
-    "long": Skill(Note("Recalls much later"), _long, 4),
+    "long": Skill(Note("Recalls much later"), _long, 3),
 }

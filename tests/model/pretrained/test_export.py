@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 from dani_model import DaniError, load_pretrained, train
 from dani_model.data.examples import Exchange
 from dani_model.inference.generation import generate
+from dani_model.inference.model import LanguageModel
 from dani_model.inference.sampling import Sampling
 from dani_model.pretrained.export import export
 from dani_model.tokenizers.roles import Role, Turn
@@ -25,6 +26,7 @@ def test_an_exported_gpt_reads_back_with_the_same_weights_and_replies(both):
     own, back = both
     assert all(np.array_equal(back.network.weights[name], each) for name, each in own.network.weights.items())
     history = (Turn(Role.SYSTEM, "Sé breve."), *Exchange("hola", "¡Hola!").conversation)
+    both = LanguageModel(own.network, own.template), back  # with its corpus, it would read no earlier turns
     first, second = (generate(each, "¿y el <user> gato?", history=history, more=6) for each in both)
     assert (first.prompt, first.text) == (second.prompt, second.text)
     assert first.probability == pytest.approx(second.probability, rel=1e-3)

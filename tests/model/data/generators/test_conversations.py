@@ -41,7 +41,7 @@ def test_a_pattern_stands_for_every_combination_of_its_choices():
 
 def test_a_seed_gives_the_same_conversations_on_every_system(talks):
     text = "\n".join(text for talk in talks[:500] for exchange in talk for text in exchange)
-    assert hashlib.sha256(text.encode()).hexdigest()[:12] == "7e4bc9645837"  # changes when a part does
+    assert hashlib.sha256(text.encode()).hexdigest()[:12] == "6113998741ad"  # changes when a part does
     assert conversations(50, seed=3) == talks[:50] != conversations(50, seed=4)
 
 
