@@ -33,6 +33,9 @@ class Entry(Input):
         elif self.pane and not event.is_printable and self.pane.press(event.key):
             event.stop()
             event.prevent_default()
+        elif event.key == "backspace":  # as a binding it would wait its turn, and delete a letter typed after it
+            event.stop()
+            self.action_delete_left()
 
     def on_paste(self, event: events.Paste) -> None:
         """Keeps every line of it, and nothing that a terminal would obey."""

@@ -27,8 +27,8 @@ from dani_model.pretrained.hub import folder_of
 from dani_model.pretrained.offers import TUNED
 from dani_model.pretrained.weights import published_weights
 from dani_model.tokenizers.roles import Role, Turn
-from tests.benchmarks.app import UNSEEN, p95
-from tests.benchmarks.terminal import Terminal
+from tests.benchmarks.app import UNSEEN, moving, p95
+from tests.benchmarks.terminal import LEFT, RIGHT, Terminal
 from tests.published import write_model
 
 PROMPTS = Path(__file__).with_name("prompts.txt").read_text("utf-8").splitlines()
@@ -214,7 +214,7 @@ def app(_):
         print(f"| Keys while it writes, p95 | {p95(keys)} | median {1000 * statistics.median(keys):.0f} ms |")
         assert terminal.watch(120, "as published")
         terminal.send("/tab sums\r", 3)
-        moves = [terminal.answer(key, "token") for key in ["\x1b[D", "\x1b[D", "\x1b[C", "\x1b[C"] * 5]
+        moves = moving(terminal, (RIGHT, LEFT), (" of 256", " of 256"))
         print(f"| A token to its inspector, p95 | {p95(moves)} |")
         for command in ("/tab attention", "/tab units", "/silence", "/tab words", "/word cat"):
             for keys in ("/", f"{command[1:]}\r"):
