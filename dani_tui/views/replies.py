@@ -60,7 +60,7 @@ def reply_text(
         piece = line((END_MARK if token.end else token.text, style))
         text.append(" " * (token.spaced or (token.end and index > 0)))
         text.append(pick(piece, *link, index) if link else piece)
-        text.append("\n" * (breaks and token.text == r"\n"))
+        text.append("\n" * (breaks and r"\n" in token.text))
     if not reply.ended and shown is None:
         text.append(" …", ink.muted)
     return text

@@ -152,3 +152,11 @@ async def test_the_picker_enters_a_folder_with_two_spaces_in_its_name(pets_file,
         await user.sees("mis  datos")
         await user.press("enter")
         await user.sees("otros.jsonl")
+
+
+async def test_a_backspace_never_takes_a_letter_typed_after_it(kept, classic_run):
+    async with using(kept(classic_run)) as user:
+        for key, character in (("a", "a"), ("backspace", None), ("b", "b"), ("c", "c")):
+            user.app.post_message(events.Key(key, character))
+        await user.pilot.pause()
+        assert user.lab.chat.entry.value == "bc"

@@ -67,7 +67,9 @@ def _struck_lines(turn: ReplyEntry, width: int) -> Lines:
 
 def writing_lines(turn: ReplyEntry, width: int) -> Lines:
     asked = [] if turn.kind == "branch" else wrap(question_text(turn.reply), width, _speaker(t("You"), True))
-    written = wrap(reply_text(turn.reply, None, turn.shown), width, _speaker("Dani" if asked else "  └─", False))
+    written = wrap(
+        reply_text(turn.reply, None, turn.shown, breaks=True), width, _speaker("Dani" if asked else "  └─", False)
+    )
     status = t("writing token {count} · Esc stops", count=len(turn.reply.tokens) + 1)
     return [*asked, *written, line(INDENT, pick((status, ink.accent), "action", "stop"))]
 

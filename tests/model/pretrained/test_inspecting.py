@@ -5,6 +5,7 @@ import pytest
 
 from dani_model import DaniError, load_pretrained
 from dani_model.data.sequences import Batch
+from dani_model.explain.heads import decisive_head
 from dani_model.explain.patching import Patch, patch, patch_question, swaps_between
 from dani_model.explain.prediction import last_probability, predict
 from dani_model.explain.removal import word_effects
@@ -41,6 +42,19 @@ def test_removal_fills_in_what_a_whole_new_run_gives(tiny):
     batch = Batch.of(tiny.vocabulary, [read[:at] + read[at + 1 :] for at in places], [[0]] * len(places))
     assert [each.without for each in effects] == pytest.approx(last_probability(tiny, batch, seen.column), abs=1e-5)
     assert steps == sorted(steps) and steps[0][1] < len(effects) and steps[-1] == (1, len(effects))
+
+
+def test_the_decisive_head_is_the_one_that_a_whole_run_misses_most(tiny):
+    seen = predict(tiny, generate(tiny, "a Peru", given="ab", more=0), 1)
+    without = {
+        unit: last_probability(tiny.silencing(frozenset({unit})), seen.context, seen.column)[0]
+        for unit in tiny.network.heads
+    }
+    found = decisive_head(seen)
+    assert (found.unit, found.silenced) == (
+        min(without, key=without.get),
+        pytest.approx(min(without.values()), rel=1e-3),
+    )
 
 
 def test_a_patch_moves_the_logits_as_it_does_in_a_whole_run(terse):
