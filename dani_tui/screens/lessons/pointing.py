@@ -30,10 +30,10 @@ def point(pages: Pages, target: str | None, focus: bool = False) -> None:
 
 
 def bring_into_view(pane: Pane, texts: Sequence[str]) -> None:
-    """Scrolls to those texts, unless all of them are in sight."""
+    """Scrolls to where those texts last appear, unless all of them are in sight."""
     if all(text in pane.text for text in texts):
         return
     lines = [each.plain for each in pane.drawing.lines[:MOST_LINES]]
-    places = [next((place for place, each in enumerate(lines) if text in each), None) for text in texts]
+    places = [max((place for place, each in enumerate(lines) if text in each), default=None) for text in texts]
     if found := [place for place in places if place is not None]:
         pane.bring(range(min(found), max(found) + 1))

@@ -6,7 +6,7 @@ from dani_tui.drawing.layout import Lines
 from dani_tui.screens.report.grading import Graded, Grading
 from dani_tui.screens.report.pane import ReportPane
 from dani_tui.strings import t
-from dani_tui.views.report.scores import footnotes, spaced, split_bars, split_table, summary
+from dani_tui.views.report.scores import footnotes, spaced, split_bars, split_table, summary, table_key
 from dani_tui.widgets.sheet import look
 from dani_tui.widgets.workspace import Workspace
 
@@ -36,7 +36,7 @@ class ScoresPane(ReportPane):
         if key != self._tables[0]:  # they take 10 ms, which a change of split need not wait for
             self._tables = key, {name: split_table(each, width) for name, each in reversed(card.splits.items())}
         others = dict(self._tables[1])
-        chosen = others.pop(split.name) + footnotes(card, width)
+        chosen = table_key(width) + others.pop(split.name) + footnotes(card, width)
         return Drawing(spaced([summary(card, width), split_bars(card, width, split.name), chosen, *others.values()]))
 
     def picked(self, *what: str | int) -> None:

@@ -101,5 +101,9 @@ def spaced(blocks: list[Lines]) -> Lines:
 
 
 def footnotes(card: Report, width: int) -> Lines:
-    cautions = [each for caution in words.cautions(card) for each in wrap(caution, width, ("! ", ink.warning))]
-    return cautions + note(words.table_key(), width)
+    return [each for caution in words.cautions(card) for each in wrap(caution, width, ("! ", ink.warning))]
+
+
+def table_key(width: int) -> Lines:
+    """It goes before the tables, as their ranges mean nothing without it."""
+    return note(words.table_key(), width)

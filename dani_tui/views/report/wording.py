@@ -161,7 +161,10 @@ def cautions(card: Report) -> list[str]:
 
 
 def table_key() -> str:
-    return t("★ is the best of its row. The ranges are 95 % intervals. For loss and perplexity, lower is better.")
+    return t(
+        "Each grey range is a margin of error (a 95 % interval). ★ is the best of its row. For loss and perplexity, "
+        "lower is better."
+    )
 
 
 def verdict(reading: CurveReading) -> str:

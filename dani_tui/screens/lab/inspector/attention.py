@@ -109,7 +109,14 @@ def attention_view(prediction: Prediction, current: int, width: int) -> tuple[Li
         )
         label = row(line(cell(network.units[unit], 6), adds), head == current, 14)
         table.append(pick(line(label, "  ", _pattern(words, pattern, room - 16)), "head", unit))
+        if head == current and room - 22 < len(" ".join(words)) < 2 * room - 16:  # cut short there, yet short
+            table += wrap(joined(_lit(words, pattern), " "), room, "  ")
     return opening + beside([table, _by_layer(prediction)], width), len(opening) + 1 + current
+
+
+def _lit(words: list[str], weights: Floats) -> list[Text]:
+    top = weights.argmax()
+    return [line((word, ink.glow(float(weights[place]), strongest=place == top))) for place, word in enumerate(words)]
 
 
 def _pattern(words: list[str], weights: Floats, width: int) -> Text:
@@ -118,10 +125,10 @@ def _pattern(words: list[str], weights: Floats, width: int) -> Text:
     lengths = np.array([len(word) + 1 for word in words])
     if lengths.sum() > width - 6:
         order = order[: max(1, int(np.searchsorted((lengths[order] + 2).cumsum(), width - 8)))]
-    parts, previous = [], -1
+    parts, previous, lit = [], -1, _lit(words, weights)
     for place in sorted(order.tolist()):
         parts += [line(("…", ink.faint))] * (place > previous + 1)
-        parts.append(line((words[place], ink.glow(float(weights[place]), strongest=place == order[0]))))
+        parts.append(lit[place])
         previous = place
     share = cell((number(float(weights[order[0]]), ".0%"), ink.muted), 6, right=True)
     return line(cell(joined(parts, " "), min(width - 6, int(lengths.sum()))), share)
