@@ -37,6 +37,10 @@ def test_a_measure_is_about_the_question_and_token_last_named(tmp_path):
     assert lesson.verdicts == {2: 0}
 
 
+def test_a_lesson_of_format_1_still_opens(tmp_path):
+    assert read_lesson(write_example(tmp_path, "format = 2", "format = 1")) == read_lesson(write_example(tmp_path))
+
+
 def test_one_language_serves_for_both(tmp_path):
     lesson = read_lesson(write_example(tmp_path, '{ es = "Pregúntaselo.", en = "Ask it." }', '"Ask\\u001b[2J it."'))
     assert lesson.steps[1].text == {"es": "Ask it.", "en": "Ask it."}
@@ -49,8 +53,8 @@ ASK = 'do.ask = "¿Cuándo hierve el aceite?"'
     ("old", "new", "told"),
     [
         ("minutes = 2", "minutes = = 2", ": Line 3 is not valid TOML"),
-        ("format = 1", "format = 3", ", format: This Dani reads formats 1 and 2"),
-        ("format = 1", "", ", format: It is missing"),
+        ("format = 2", "format = 3", ", format: This Dani reads formats 1 and 2"),
+        ("format = 2", "", ", format: It is missing"),
         ("minutes = 2", "minuets = 2", ", minuets: There is no such field"),
         ("water.csv", "wine.csv", ", corpus: There is no such file"),
         ("epochs = 60", "epochs = true", ", settings.epochs: epochs must be a whole number"),
