@@ -16,6 +16,7 @@ from dani_model.text import harmless
 from dani_tui.actions.registry import action
 from dani_tui.dialogs.form import Field, Form, Values
 from dani_tui.dialogs.picker import Item, choice_among
+from dani_tui.session.background import TaskQueue
 from dani_tui.strings import say, t
 from dani_tui.widgets.messages import ShowPage
 from dani_tui.widgets.workspace import Workspace
@@ -36,11 +37,8 @@ def obtain(
     def look() -> Callable[[], object]:
         from dani_model.pretrained import hub
 
-        try:
-            source = hub.source_of(path if (path := typed_path(name)).is_absolute() else name)
-            return partial(found, source, hub.folder_of(source))
-        except DaniError as error:
-            return partial(leave, error.note)
+        source = hub.source_of(path if (path := typed_path(name)).is_absolute() else name)
+        return partial(found, source, hub.folder_of(source))
 
     def leave(problem: Note | None) -> None:
         if problem:
@@ -55,7 +53,7 @@ def obtain(
 
             workspace.open(DownloadDialog(source, workspace.post, partial(found, source), leave))
 
-    workspace.session.tasks.run(look, workspace.attempt)
+    TaskQueue(workspace.post, leave).run(look, workspace.attempt)  # the session's own may be busy with a long reply
 
 
 def _read(folder: Path, source: str) -> LanguageModel:
