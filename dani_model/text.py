@@ -24,6 +24,11 @@ def printable(text: str) -> str:
     return re.sub("[\r\v\f\x1c-\x1f\x85\u2028\u2029]", "\n", _composed(text))
 
 
+def spaced(text: str) -> str:
+    """One line with its runs of spaces, as a path must have them."""
+    return re.sub("[\n\t]+", " ", printable(text)).strip()
+
+
 def _composed(text: str) -> str:
     return unicodedata.normalize("NFC", _INVISIBLE.sub("", _ESCAPE_SEQUENCES.sub("", text)))
 

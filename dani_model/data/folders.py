@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from dani_model.messages import DaniError
-from dani_model.text import clean
+from dani_model.text import spaced
 
 MOST_FILES = 1000
 _NOT_DATA = ("thumbs.db", "desktop.ini", ".npz")
@@ -21,7 +21,7 @@ def files_in(folder: Path) -> list[Path]:
         if max(len(files), visited) > MOST_FILES:
             raise DaniError(
                 "{folder} holds more than {limit:,} files. Name a folder with only the data in it.",
-                folder=clean(str(folder)),
+                folder=spaced(str(folder)),
                 limit=MOST_FILES,
             )
     return sorted(files, key=Path.as_posix)

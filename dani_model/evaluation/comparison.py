@@ -5,11 +5,14 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
 
+from dani_model.data.corpus import Corpus
 from dani_model.data.examples import Example, Exchange, exchanges_in
 from dani_model.data.resources import DATA
 from dani_model.evaluation.scores import Scores, evaluate, whole_replies_right
 from dani_model.inference.generation import greedy_replies
 from dani_model.inference.model import LanguageModel
+from dani_model.messages import Note
+from dani_model.tokenizers.words import question_words
 from dani_model.training.snapshots import Snapshot
 
 MOST_QUESTIONS = 1500
@@ -46,6 +49,16 @@ class SideEffects:
     checked: int
     gained: list[Outcome]
     forgotten: list[Outcome]
+    respelt: Exchange | None = None  # a row that gave way, though its question's accents or capitals are others
+
+    @property
+    def warning(self) -> Note | None:
+        if self.respelt is None:
+            return None
+        return Note(
+            "This also replaces the answer to “{question}”. If they are two questions, put both in the data file.",
+            question=self.respelt.question[:80],
+        )
 
     def __repr__(self) -> str:
         return f"<Of {self.checked} other replies, {len(self.gained)} gained and {len(self.forgotten)} forgotten>"
@@ -60,7 +73,20 @@ def side_effects(before: Snapshot, after: Snapshot) -> SideEffects:
     ]
     outcomes = compare(before, after, others)
     gained, forgotten = ([each for each in outcomes if each.right == right] for right in ((False, True), (True, False)))
-    return SideEffects(len(outcomes), gained, forgotten)
+    return SideEffects(len(outcomes), gained, forgotten, _respelt(before.corpus, corpus))
+
+
+def _respelt(before: Corpus, after: Corpus) -> Exchange | None:
+    """A network reads “papá” as “papa” unless its data has both. A capital that opens a question tells nothing."""
+
+    def spelling(exchange: Exchange) -> str:
+        words = " ".join(question_words(exchange.question))
+        return words[:1].lower() + words[1:]
+
+    taught = set(map(spelling, after.taught[len(before.taught) :]))
+    rows = () if after.bundled else sorted(after.overruled - before.overruled)
+    replaced = exchanges_in([after.train[row] for row in rows if row < len(after.train)])
+    return next((each for each in replaced if spelling(each) not in taught), None)
 
 
 @cache

@@ -11,7 +11,7 @@ from typing import IO
 
 from dani_model.data.resources import BUNDLED_NAME, STAGES_NAME
 from dani_model.messages import DaniError
-from dani_model.text import clean
+from dani_model.text import clean, spaced
 
 File = Path | str
 
@@ -75,7 +75,7 @@ def _expanded(path: Path | str) -> Path:
 
 def shown(path: Path) -> str:
     """A path that is safe to print."""
-    return clean(str(path))
+    return spaced(str(path))
 
 
 @contextmanager

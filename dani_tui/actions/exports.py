@@ -1,7 +1,9 @@
 """Taking results away."""
 
+from collections.abc import Callable
 from pathlib import Path
 
+from textual.strip import Strip
 from textual.widgets import Input
 
 from dani_model.inference.support import is_private
@@ -49,24 +51,16 @@ def _require_chat(chat: list[Said]) -> None:
 
 def _export(pages: Pages, intro: str, suggestion: str) -> None:
     """Whichever command began it, the ending of the name that the user confirms decides the format."""
-    from dani_tui.exports.screen import screen_svg
+    from dani_tui.exports.screen import TELLTALE, screen_svg
 
     session = pages.workspace.session
-    selected = session.chat.turn
+    is_chat, is_loss = (suggestion.lower().endswith(ending) for ending in (".md", ".csv"))
 
-    def show_private(visible: bool) -> None:
-        hide_folders(not visible)
-        session.chat.exporting = not visible
-        if selected and selected.support:  # the other panes show the selected turn
-            session.chat.turn = selected if visible else None
-        pages.workspace.send(Changed())
-
-    def ask() -> None:
-        screen = pages.screen._compositor.render_strips()  # Textual's own screenshot is of the top screen only
-        show_private(True)
+    def ask(pictures: dict[bool, list[Strip]]) -> None:
         typed = [line.value for line in pages.query(Input)] + session.chat.private_texts
+        asked = [turn.reply.question for turn in session.chat.turns]
 
-        def write(path: Path, replace: bool, with_chat: bool = True) -> None:
+        def write(path: Path, replace: bool, with_chat: bool = is_chat) -> None:
             kind = kind_of(path)
             run = session.status.run if kind in ("chat", "screen") else session.run
             chat = transcript(session.chat.with_this_model) if with_chat or kind == "chat" else []
@@ -78,7 +72,8 @@ def _export(pages: Pages, intro: str, suggestion: str) -> None:
             def work() -> None:
                 if kind == "screen":
                     taught = [text for exchange in (run.snapshot.corpus.taught if run else ()) for text in exchange]
-                    text = screen_svg(screen, ink.colours, list(filter(is_private, typed + taught)))
+                    quoted = [] if with_chat else [text for text in asked if len(text) >= TELLTALE]  # as Compare does
+                    text = screen_svg(pictures[with_chat], ink.colours, [*filter(is_private, typed + taught), *quoted])
                 else:
                     text = exported(kind, run, chat) if run else chat_markdown(chat)
                 write_text(path, text, replace=replace)
@@ -89,9 +84,30 @@ def _export(pages: Pages, intro: str, suggestion: str) -> None:
             )
 
         choice = Field("chat", t("the chat"), "yes", options=[("yes", t("include it")), ("", t("leave it out"))])
-        is_page = suggestion.lower().endswith((".html", ".htm"))
-        ask_where(pages.workspace, t("Export"), intro, suggestion, write, choice if is_page else None)
+        ask_where(pages.workspace, t("Export"), intro, suggestion, write, None if is_chat or is_loss else choice)
 
     pages.app.clear_notifications()
-    show_private(False)
-    pages.call_after_refresh(ask)  # once the palette, or the command as it was typed, has gone
+    _capture(pages, ask)
+
+
+def _capture(pages: Pages, then: Callable[[dict[bool, list[Strip]]], None]) -> None:
+    """Pictures of the screen with the chat and without it. Neither has folders or anything private."""
+    chat, selected = pages.workspace.session.chat, pages.workspace.session.chat.turn
+    pictures: dict[bool, list[Strip]] = {}
+
+    def show(exporting: bool, left_out: bool = False) -> None:
+        hide_folders(exporting)
+        chat.exporting, chat.left_out = exporting, left_out
+        if selected:  # the other panes show the selected turn
+            chat.turn = selected if not exporting or selected in chat.exportable else None
+        pages.workspace.send(Changed())
+
+    def take() -> None:
+        # Textual's own screenshot is of the top screen only.
+        pictures[not chat.left_out] = pages.screen._compositor.render_strips()
+        done = chat.left_out
+        show(exporting=not done, left_out=not done)
+        then(pictures) if done else pages.call_after_refresh(take)
+
+    show(exporting=True)
+    pages.call_after_refresh(take)  # once the palette, or the command as it was typed, has gone

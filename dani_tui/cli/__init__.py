@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 from dani_model.messages import DaniError
 from dani_model.storage.files import reason
-from dani_model.text import clean
+from dani_model.text import spaced
 from dani_tui.cli.streams import abandon, prepare_streams, remark
 from dani_tui.preferences import read_preferences
 from dani_tui.strings import LANGUAGES, say, set_language, system_language, t
@@ -59,7 +59,7 @@ def _run(arguments: list[str]) -> int:
     except OSError as error:
         problem = t("Cannot use {file}: {reason}.", file=str(error.filename or "stdout"), reason=reason(error))
         abandon(sys.stdout)
-    remark(f"dani: {clean(problem)}")
+    remark(f"dani: {spaced(problem)}")
     return status
 
 

@@ -6,7 +6,7 @@ import click
 
 from dani_tui.cli import options
 from dani_tui.cli.output import print_json, remark
-from dani_tui.strings import percent, t
+from dani_tui.strings import percent, say, t
 
 
 @click.command(cls=options.TakesText, help=t("Teach the network one exchange."))
@@ -38,6 +38,8 @@ def teach(question: str, answer: str, **given: Any) -> None:
         save_copy(run, out, given["history"])
     first, last = (score_reply(snapshot, *exchange).probability for snapshot in (before, run.snapshot))
     said, effects = generate(run.snapshot, exchange.question).text, side_effects(before, run.snapshot)
+    if effects.warning:
+        remark(say(effects.warning))
     if given["as_json"]:
         changed = {key: [each.exchange.question for each in getattr(effects, key)] for key in ("gained", "forgotten")}
         outcome = {"reply": said, "learnt": said == exchange.answer, "probability_before": first, "probability": last}

@@ -48,7 +48,7 @@ class Choice(Sheet, can_focus=True):
         self._changed()
 
     def shortcuts(self) -> list[Key]:
-        return [Key("left right space", "", "", self._turn)]
+        return [Key("left right", "", "", self._turn)]
 
     def _turn(self, key: str) -> None:
         values = [value for value, _ in self._options]

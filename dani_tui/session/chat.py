@@ -95,10 +95,12 @@ class ChatLog:
         self.version = 0  # rises when an entry is added or changed
         self.draft = ""  # what is being typed, as of the last pause
         self.exporting = False  # the screen is about to be captured, so no pane may show what is private
+        self.left_out = False  # and it is to be captured without the chat
 
     @property
     def exportable(self) -> list[Entry]:
-        return [entry for entry in self.entries if isinstance(entry, Notice | Fresh) or entry.support is None]
+        entries = [] if self.left_out else self.with_this_model
+        return [entry for entry in entries if isinstance(entry, Notice | Fresh) or entry.support is None]
 
     @property
     def private_texts(self) -> list[str]:

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from dani_model.data.examples import Exchange
 from dani_model.explain.heads import decisive_head
 from dani_model.storage.library import library_for
 from dani_model.storage.taught import as_lines
@@ -51,6 +52,17 @@ def test_two_spellings_can_each_be_taught_one_answer(file_of):
     for question in ("papá", "papa"):
         dani("teach", *naming, question, "Depende.")
     assert [dani("ask", *naming, question).out.strip() for question in ("papá", "papa")] == ["Depende."] * 2
+
+
+def test_teaching_says_when_it_replaces_the_answer_to_another_spelling(file_of):
+    naming = "--data", file_of([Exchange("papa", "Un tubérculo."), Exchange("¿Hay sol?", "Sí.")])
+    dani("train", *naming, "--epochs", "5")
+    assert "replaces the answer to “papa”" in dani("teach", *naming, "papá", "Un padre.").err
+    assert "replaces" not in dani("teach", *naming, "hay sol", "No.").err
+
+
+def test_a_message_names_a_path_with_all_its_spaces(tmp_path):
+    assert "dos  espacios" in dani("data", tmp_path / "dos  espacios" / "faq.csv").mistake
 
 
 async def test_the_chat_names_the_preset_and_says_what_to_do_about_a_shortfall(file_of):

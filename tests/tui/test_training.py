@@ -105,6 +105,7 @@ async def test_a_file_that_cannot_be_read_leaves_the_model_in_place(kept, classi
         await user.sees("faq.csv")
         await user.press("enter")
         await user.sees("→ A las 8:30.")
+        await user.type("a b c d e f g")  # someone who is already typing a question
         await user.press("enter")
         await user.sees("Using faq.csv")
         await user.trained()

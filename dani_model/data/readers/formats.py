@@ -17,7 +17,7 @@ from dani_model.data.readers.source import OLD_OFFICE, ZIP, decode, load
 from dani_model.data.readers.table import table
 from dani_model.data.remarks import Remark
 from dani_model.messages import DaniError
-from dani_model.text import clean
+from dani_model.text import spaced
 
 _JSON_START = re.compile(r'\s*+(?=[{\[])(?:\[\s*+)*+(?:\{\s*+"[^"\n]*"\s*:|(?<=[\[\s])"[^"\n]*"\s*,\s*["\d])')
 _CHATTERBOT = re.compile(r"^conversations:\s*\n\s*- +- ", re.MULTILINE)
@@ -43,7 +43,7 @@ def collect(path: Path, options: ReadOptions, preferring: bool = False) -> Itera
         gather(_parse(path, out), out)
         yield out
     except DaniError as error:
-        raise DaniError("Cannot read {file}. {problem}", file=clean(str(path)), problem=error.note) from error
+        raise DaniError("Cannot read {file}. {problem}", file=spaced(str(path)), problem=error.note) from error
     finally:
         if collecting:
             gc.enable()

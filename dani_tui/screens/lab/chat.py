@@ -96,6 +96,7 @@ class ChatPane(PromptedPane, can_focus=False):
         return (
             chat.version,
             chat.exporting,
+            chat.left_out,
             chat.latest,
             chat.turn,
             selection.index,

@@ -126,6 +126,7 @@ def teaching_lines(teaching: Teaching, width: int) -> Lines:
     )
     undo = pick((t("Ctrl+Z undoes it."), ink.accent), "action", "undo")
     lines += wrap(joined([verdict, (summary, ink.muted), undo], " "), width, INDENT)
+    lines += wrap((say(effects.warning), ink.warning), width, INDENT) if effects.warning else []
     return lines + _changed("+", effects.gained, width) + _changed("−", effects.forgotten, width)
 
 
