@@ -69,7 +69,7 @@ class Settings:
     context: int = _setting(128, Note("Most question tokens to read."), (1, 4096))
     patience: int = _setting(0, Note("Stop after this many validation checks without gain; 0 never stops."), (0, 1000))
     mix: float = _setting(0.0, Note("Share of the earlier stages' data in a new stage."), (0.0, 0.9))
-    beta: float = _setting(0.5, Note("How tightly preferences keep to the model that they began from."), (0.001, 100.0))
+    beta: float = _setting(0.3, Note("How tightly preferences keep to the model that they began from."), (0.001, 100.0))
 
     def __post_init__(self) -> None:
         for name, rule in RULES.items():

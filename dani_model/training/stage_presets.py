@@ -27,9 +27,9 @@ def preference_defaults(model: Settings, chosen: Choices, pairs: int, tokens: in
     return {
         "batch": batch,
         "epochs": max(1, round(30 / steps)),
-        "rate": model.rate / 40,
+        "rate": model.rate / 16,
         "weight_decay": 0.0,
-        "beta": 0.5,
-        "mix": 0.0,
+        "beta": 0.3,
+        "mix": MIX,
         "patience": 0,
     }
