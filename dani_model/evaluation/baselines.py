@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 
 from dani_model.data.examples import Example, Exchange, exchanges_in
 from dani_model.data.sequences import Batch
+from dani_model.evaluation.bits import with_bits
 from dani_model.evaluation.figures import Figures, figures, flawless, share
 from dani_model.evaluation.nearest_question import NearestQuestion
 from dani_model.evaluation.scores import whole_replies_right
@@ -20,6 +21,7 @@ class Baselines:
     ) -> None:
         """From the training exchanges, and the ids of all the examples. `advance` is told of each one looked up."""
         self._tokenizer, self._train, self._advance = model.tokenizer, exchanges, advance
+        self._network = model.network
         self._counting = WordCounting(model.vocabulary, batch)
         keys = [question_key(each.question) for each in exchanges]
         self._nearest = NearestQuestion(keys, lambda: advance(0)) if keys else None
@@ -27,7 +29,8 @@ class Baselines:
     def word_counting(self, examples: Sequence[Example], batch: Batch) -> Figures:
         forced = self._counting.teacher_force(batch)
         written = {each.key for each, whole in zip(examples, flawless(forced), strict=True) if whole}
-        return figures(forced, [each.key in written for each in exchanges_in(examples)])
+        counted = figures(forced, [each.key in written for each in exchanges_in(examples)])
+        return with_bits(counted, forced, self._network, examples)
 
     def nearest_question(self, examples: Sequence[Example]) -> Figures | None:
         """It copies a whole reply and gives no probabilities, so it has no loss and no next token."""

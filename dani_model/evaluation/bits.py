@@ -4,10 +4,14 @@ import math
 import re
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
 
 from dani_model.data.corpus import Corpus
 from dani_model.data.encoding import reads_running, tokenize
 from dani_model.data.examples import Example, as_written, exchanges_in
+from dani_model.evaluation.figures import Estimate, Figures, mean
 from dani_model.networks.loss import Forced, teacher_force
 from dani_model.networks.protocol import Network
 from dani_model.tokenizers.vocabulary import UNKNOWN
@@ -21,18 +25,19 @@ def held_out_text(corpus: Corpus) -> Sequence[Example]:
     return next((split for split in splits if split and not exchanges_in(split[:1])), ())
 
 
-def bits_per_character(network: Network, documents: Sequence[Example], forced: Forced | None = None) -> float | None:
-    """Over every character, line ends included. None unless they are plain text.
-
-    `forced` holds the losses of their tokens, if those are at hand or are a baseline's.
-    """
-    if not documents or exchanges_in(documents):
+def bits_per_character(network: Network, documents: Sequence[Example]) -> float | None:
+    """Over every character, line ends included. None if there are no documents."""
+    if not documents:
         return None
-    if forced is None:
-        with one_thread():
-            forced = teacher_force(network, encode(documents, network))
-    bits = float(forced.losses.sum(dtype=float)) / math.log(2) + _unwritten_bits(network, documents)
-    return bits / sum(len(as_written(each)) or len(each.text) + 1 for each in documents)
+    with one_thread():
+        return in_bits(teacher_force(network, encode(documents, network)), network, documents).value
+
+
+def in_bits(forced: Forced, network: Network, documents: Sequence[Example]) -> Estimate:
+    """Per character, from the losses of the documents' tokens: the network's own, or a baseline's."""
+    characters = np.array([len(as_written(each)) or len(each.text) + 1 for each in documents])
+    unwritten = _unwritten_bits(network, documents) * characters / characters.sum()
+    return mean(np.bincount(forced.owners, forced.losses) / math.log(2) + unwritten, characters)
 
 
 def _unwritten_bits(network: Network, documents: Sequence[Example]) -> float:
@@ -51,3 +56,10 @@ def _unwritten_bits(network: Network, documents: Sequence[Example]) -> float:
         gaps = Counter(re.findall(r"\s+", "".join(map(as_written, documents))))
         bits += sum(count * math.log2(gaps.total() / count) for count in gaps.values())
     return bits
+
+
+def with_bits(figures: Figures, forced: Forced, network: Network, examples: Sequence[Example]) -> Figures:
+    """Only plain text has them."""
+    return (
+        figures if exchanges_in(examples) else replace(figures, bits_per_character=in_bits(forced, network, examples))
+    )

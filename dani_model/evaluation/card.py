@@ -77,6 +77,7 @@ class Report:
         headline = self.headline
         figures = headline.network if headline else Figures()
         quoted = {name: getattr(figures, name) for name in QUOTED}
+        quoted["bits_per_character"] = figures.bits_per_character
         top = {name: estimate and estimate.value for name, estimate in quoted.items()}
         return {**_plain({"split": headline and headline.name, **top, "reason": self.reason}), **_plain(self)}
 

@@ -29,6 +29,7 @@ class Figures:
     next_token_accuracy: Estimate | None = None
     first_token_accuracy: Estimate | None = None
     exact_reply: Estimate | None = None
+    bits_per_character: Estimate | None = None  # for plain text
 
 
 def figures(forced: Forced, replies_right: Sequence[bool]) -> Figures:

@@ -10,6 +10,7 @@ from dani_model.data.corpus import SPLITS, Corpus
 from dani_model.data.examples import Example, exchanges_in
 from dani_model.data.sequences import Batch
 from dani_model.evaluation.baselines import Baselines
+from dani_model.evaluation.bits import with_bits
 from dani_model.evaluation.calibration import calibrate
 from dani_model.evaluation.card import Report, SplitReport
 from dani_model.evaluation.curve import read_curve
@@ -58,7 +59,11 @@ class _Scorer:
         self._step_prepared()
         self._baselines = Baselines(snapshot, exchanges_in(train), examples, self._advance)
         self._step_prepared()
-        sample = _sample(examples, keys, snapshot.settings.seed)
+        # Earlier stages' rows count as seen, but the training figures are of the last data that it imitated.
+        first = corpus.imitated.first_row - sum(row < corpus.imitated.first_row for row in corpus.overruled)
+        own = np.arange(first, len(train))
+        sample = own[_sample(examples.take(own), keys[first:], snapshot.settings.seed)].tolist()
+        self._splits = {**splits, "train": train[first:]}
         self._scored = {
             name: (each, encode(each, snapshot.network)) for name, each in splits.items() if name != "train"
         }
@@ -77,7 +82,7 @@ class _Scorer:
             exchanges=len(self._splits[name]),
             scored=len(examples),
             tokens=len(forced.right),
-            network=figures(forced, scores.right),
+            network=with_bits(figures(forced, scores.right), forced, self._snapshot.network, examples),
             word_counting=self._baselines.word_counting(examples, batch),
             nearest_question=self._baselines.nearest_question(examples),
             unknown_words=unknown if keys else unsayable,

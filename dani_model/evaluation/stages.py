@@ -20,7 +20,7 @@ from dani_model.training.snapshots import Kind, Snapshot
 from dani_model.training.stages import last_part, moment_at, phase_ends
 
 MOST_SENTENCES, MOST_QUESTIONS, MOST_PAIRS = 1500, 120, 100
-OVERDONE_RATE, OVERDONE_BETA = 30, 0.02  # as multiples of the stage's own
+OVERDONE_RATE, OVERDONE_BETA = 6, 0.02  # as multiples of the stage's own
 
 
 @dataclass(frozen=True)
@@ -120,7 +120,7 @@ def preference_effects(run: Run, after: Snapshot | None = None) -> PreferenceEff
     rows = end.phase.opening.preferred[-MOST_PAIRS:]
     preferences = exchanges_in(end.corpus.examples[row] for row in rows)
     logs = [log_probabilities(each.network, encode_pairs(preferences, each.network)) for each in (before, after)]
-    shares = np.stack([np.exp(-np.logaddexp(0, each[:, 1] - each[:, 0])) for each in logs], axis=1).tolist()
+    shares = np.stack([np.exp(-np.logaddexp(0, (each[:, 1] - each[:, 0]).clip(-30))) for each in logs], axis=1).tolist()
     first, last = (np.exp(each).tolist() for each in logs)
     shifts = [Shift(each, *map(_pair, rest)) for each, *rest in zip(preferences, first, last, shares, strict=True)]
     chosen_between = {each.key for each in preferences}

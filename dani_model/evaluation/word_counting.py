@@ -75,15 +75,14 @@ class WordCounting:
 
 def _histories(batch: Batch) -> Ints:
     """(1 + LOOK_BACK, N) row k holds the id k places before each reply token. Row 0 is blank: the empty context."""
-    questions, replies = batch.prompts, batch.targets
-    owners, places = replies.owners(), replies.places()
-    words = np.append(np.where(questions.ids < 0, UNKNOWN, questions.ids), START)
-    starts, lengths = questions.starts[owners], questions.lengths[owners]
+    start, turn, cut, _ = batch.spans
+    owners, places = batch.targets.owners(), batch.targets.places()
+    marked = (turn < cut) | (start == cut)  # a sentence of running text follows the one before with no mark
+    words, marks = np.append(np.where(batch.ids < 0, UNKNOWN, batch.ids), START), marked[owners]
     rows = [np.full(len(owners), START)]
     for back in range(1, LOOK_BACK + 1):
-        beyond = back - places - 1  # 0 is the mark, 1 the question's last word
-        asked = words[np.where((beyond > 0) & (beyond <= lengths), starts + lengths - beyond, -1)]
-        rows.append(np.where(beyond < 0, np.roll(replies.ids, back), asked))
+        at = cut[owners] + places - back + (marks & (back > places))
+        rows.append(words[np.where((at < start[owners]) | (marks & (back == places + 1)), -1, at)])
     return np.stack(rows)
 
 

@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from dani_model.arrays import Floats, Ints
+from dani_model.arrays import Floats, Ints, Ragged
 from dani_model.data.examples import Example
 from dani_model.data.sequences import Batch
 from dani_model.explain.prediction import Prediction, probability_then
@@ -15,10 +15,12 @@ from dani_model.networks.layers import dense, softmax
 from dani_model.networks.protocol import Network
 from dani_model.tokenizers.vocabulary import END
 from dani_model.training.learner import Learner, replay
-from dani_model.training.snapshots import with_training
+from dani_model.training.snapshots import Snapshot, with_training
 
 CANDIDATE_TOKENS = 12_000
 NUDGE = 0.002
+AS_TELLING = 0.3  # of the greatest influence
+BEFORE_SENTENCE = 12  # tokens
 
 
 @dataclass(frozen=True)
@@ -47,16 +49,23 @@ def sources(prediction: Prediction, count: int = 10) -> list[Influence]:
     moved = {name: network.weights[name] + each * (NUDGE / length) for name, each in gradients.items()}
     nudged = replace(network, weights=network.weights | moved)
 
-    candidates = snapshot.examples.take(rows)
+    candidates = _with_little_before(snapshot.examples.take(rows))
     influences = (_margins(nudged, candidates, column) - _margins(network, candidates, column)) / (NUDGE * length)
     best = np.argsort(-influences, kind="stable")[:count]
     return [Influence(int(rows[i]), snapshot.corpus.examples[rows[i]], float(influences[i])) for i in best]
 
 
 def suspects(prediction: Prediction) -> list[int]:
-    """What a proof takes out: the top ten sources, or one row in 200, as a large corpus says everything often."""
-    rows = len(with_training(prediction.model).corpus.examples)
-    return [each.row for each in sources(prediction, max(10, rows // 200))][: rows // 2]
+    """What a proof takes out: the top ten sources, or one row in 200, as a large corpus says everything often.
+
+    In a text it stops where the influence falls away, which is where the sentences begin to speak of something else.
+    """
+    snapshot = with_training(prediction.model)
+    rows = len(snapshot.corpus.examples)
+    ranked = sources(prediction, max(10, rows // 200))
+    if _read_text(snapshot):
+        ranked = ranked[: max(10, sum(each.influence > AS_TELLING * ranked[0].influence for each in ranked))]
+    return [each.row for each in ranked][: rows // 2]
 
 
 def _candidates(prediction: Prediction, count: int) -> Ints:
@@ -66,12 +75,37 @@ def _candidates(prediction: Prediction, count: int) -> Ints:
     places = np.flatnonzero(replies.ids == snapshot.vocabulary.outputs[prediction.column])
     owners = replies.owners()[places]
     previous = context.targets.ids[-2] if prediction.index else END
-    promise = examples.closeness(np.array(snapshot.vocabulary.ids_of(each.token for each in prediction.reply.words)))
-    promise[owners[replies.ids[places - 1] == previous]] += 1
     rows = np.setdiff1d(owners, list(snapshot.corpus.overruled)).astype(np.intp)
-    rows = rows[np.argsort(-promise[rows], kind="stable")]
-    fitting = np.searchsorted(examples.lengths[rows].cumsum(), CANDIDATE_TOKENS)
+    if _read_text(snapshot):
+        promise = _shared_pairs(examples.take(rows), context.ids[:-1], len(snapshot.vocabulary))
+    else:
+        asked = snapshot.vocabulary.ids_of(each.token for each in prediction.reply.words)
+        promise = examples.closeness(np.array(asked))
+        promise[owners[replies.ids[places - 1] == previous]] += 1
+        promise = promise[rows]
+    rows = rows[np.argsort(-promise, kind="stable")]
+    fitting = np.searchsorted(_with_little_before(examples.take(rows)).lengths.cumsum(), CANDIDATE_TOKENS)
     return rows[: max(2 * count, int(fitting))]
+
+
+def _read_text(snapshot: Snapshot) -> bool:
+    return any(part.is_running for part in snapshot.corpus.parts)
+
+
+def _shared_pairs(batch: Batch, read: Ints, size: int) -> Floats:
+    """(B,) a sentence has no question to go by, so count its pairs of tokens that were read, rare ones for more."""
+    own = Ragged.gathered(batch.ids, batch.spans[1], batch.spans[3] - batch.spans[1])
+    pairs = own.ids[:-1] * size + own.ids[1:]
+    shared = np.isin(pairs, read[:-1] * size + read[1:])
+    _, which, counts = np.unique(pairs[shared], return_inverse=True, return_counts=True)
+    return np.bincount(own.owners()[:-1][shared], counts[which] ** -0.5, len(batch)).astype(np.float64)
+
+
+def _with_little_before(batch: Batch) -> Batch:
+    """A sentence of running text is judged with only a few tokens before it, so that more sentences can be."""
+    start, turn, cut, stop = batch.spans
+    sentences = (turn == cut) & (cut - start > BEFORE_SENTENCE)
+    return replace(batch, spans=np.array([np.where(sentences, cut - BEFORE_SENTENCE, start), turn, cut, stop]))
 
 
 def _margins(network: Network, batch: Batch, column: int) -> Floats:

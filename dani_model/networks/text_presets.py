@@ -6,7 +6,7 @@ from dani_model.settings import Choices, suit_gpt
 
 SHORT_ITEM = 24  # characters, on average: a list of names or words, and not of sentences
 PATIENCE = 3
-MOST_TOKENS = 3_600_000  # read in a whole training, unless one epoch is more
+MOST_TOKENS = 2_600_000  # read in a whole training, unless one epoch is more
 MOST_EPOCHS = 12  # past this, it only learns the text by heart
 
 
@@ -29,7 +29,7 @@ def text_defaults(choices: Choices, shape: Shape) -> Choices:
     context = choices.get("context", 128 if shape.running else min(1024, max(128, shape.longest_sequence + 1)))
     length = min(context, tokens) if shape.running else tokens / shape.exchanges
     wanted = min(MOST_TOKENS, MOST_EPOCHS * tokens)
-    batch = max(2, round(min(1536, max(256, wanted / 600)) / length))
+    batch = max(2, round(min(1280, max(256, wanted / 600)) / length))
     optimizer = choices.get("optimizer", "muon")
     return {
         "layers": 3,

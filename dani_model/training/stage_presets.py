@@ -26,7 +26,7 @@ def preference_defaults(model: Settings, chosen: Choices, pairs: int, tokens: in
     steps = -(-pairs // chosen.get("batch", batch))
     return {
         "batch": batch,
-        "epochs": max(1, round(30 / steps)),
+        "epochs": max(1, round(min(30, 10 + pairs) / steps)),
         "rate": model.rate / 16,
         "weight_decay": 0.0,
         "beta": 0.3,

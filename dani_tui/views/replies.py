@@ -1,5 +1,7 @@
 """A question and a reply as text: unknown words marked, tokens shaded by probability."""
 
+import re
+
 from rich.style import Style
 from rich.text import Text
 
@@ -15,6 +17,7 @@ from dani_tui.strings.names import ending, epoch_name, name, shorten
 from dani_tui.views.bars import sampling_name
 
 END_MARK = "∎"
+_BYTES = re.compile(r"(?:\\x[89a-f][0-9a-f])+")
 LONGEST_QUESTION = 400  # characters shown
 
 
@@ -55,15 +58,34 @@ def reply_text(
 ) -> Text:
     """A click on a token picks (*link, its index). With `breaks`, a line break is obeyed as well as shown."""
     text = line(*(each.text for each in reply.lead))
+    texts = _whole_characters([token.text for token in reply.tokens], selected)
     for index, token in enumerate(reply.tokens[:shown]):
         style = ink.selected if index == selected else ink.shade(token.probability)
-        piece = line((END_MARK if token.end else token.text, style))
+        piece = line((END_MARK if token.end else texts[index], style))
         text.append(" " * (token.spaced or (token.end and index > 0)))
         text.append(pick(piece, *link, index) if link else piece)
         text.append("\n" * (breaks and r"\n" in token.text))
     if not reply.ended and shown is None:
         text.append(" …", ink.muted)
     return text
+
+
+def _whole_characters(texts: list[str], selected: int | None) -> list[str]:
+    """A character whose bytes are in several tokens shows in the last, unless one of those tokens is selected."""
+    first = 0
+    for index in range(1, len(texts)):
+        if not (texts[index].startswith("\\x") and _BYTES.search(texts[index - 1][-4:])):
+            first = index
+        elif selected is None or not first <= selected <= index:
+            joined = _BYTES.sub(_decoded, "".join(texts[first : index + 1]))
+            if not _BYTES.search(joined) and joined.isprintable():
+                kept = _BYTES.split(texts[first])[0]
+                texts[first : index + 1] = [kept, *[""] * (index - first - 1), joined[len(kept) :]]
+    return texts
+
+
+def _decoded(escapes: re.Match[str]) -> str:
+    return bytes.fromhex(escapes[0].replace("\\x", "")).decode(errors="backslashreplace")
 
 
 def turn_label(turn: ReplyEntry) -> list[str]:

@@ -9,7 +9,7 @@ from dani_tui.strings.names import ending, name, shorten
 
 
 def phase_name(place: int, phase: Phase) -> str:
-    return f"{place + 1} {name(phase.kind)}"
+    return f"{place + 1} {t('your choices') if phase.opening.chosen else name(phase.kind)}"
 
 
 def score_phrases(score: StageScore) -> list[str]:

@@ -11,7 +11,7 @@ from dani_model.training.stages import last_part, phase_ends
 from dani_tui.session.background import Background, Progress
 from dani_tui.session.session import Session
 
-CONTINUED = 36  # tokens, from a model that would go on for ever
+CONTINUED = 36  # tokens, from a model that may go on for ever
 
 
 class StageComparison:
@@ -75,12 +75,14 @@ class StageComparison:
             self.effects.cancel()
             self.overdone.cancel()
         models = () if self.support else self.models
-        self.replies.want((question, models), lambda _: [_reply(model, question) for model in models])
+        self.replies.want(
+            (question, models), lambda _: [_reply(model, question, model not in ends) for model in models]
+        )
 
     def stop(self) -> None:
         for slot in (self.replies, self.scores, self.effects, self.overdone):
             slot.cancel()
 
 
-def _reply(model: Snapshot, question: str) -> Reply:
-    return generate(model, question, more=CONTINUED if model.continues else None)
+def _reply(model: Snapshot, question: str, broken: bool) -> Reply:
+    return generate(model, question, more=CONTINUED if model.continues or broken else None)

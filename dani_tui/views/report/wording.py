@@ -16,12 +16,13 @@ METHODS = {
 }
 FIGURES = {
     "exact_reply": Note("whole replies"),
+    "bits_per_character": Note("bits a character"),
     "first_token_accuracy": Note("first token"),
     "next_token_accuracy": Note("next token"),
     "loss": Note("loss"),
     "perplexity": Note("perplexity"),
 }
-LOWER_IS_BETTER = ("loss", "perplexity")
+LOWER_IS_BETTER = ("loss", "perplexity", "bits_per_character")
 _VERDICTS = {
     "untrained": Note("Untrained."),
     "still learning": Note("Still learning."),
@@ -98,7 +99,15 @@ def headline(card: Report) -> str:
     tokens, replies = split.network.next_token_accuracy, split.network.exact_reply
     facts = {"count": split.scored, "split": name(split.name), "tokens": percent(tokens.value if tokens else 0)}
     if replies is None:
-        return t("On {count:,} {split} examples, it predicts {tokens} of next tokens.", **facts)
+        said = t("On {count:,} {split} examples, it predicts {tokens} of next tokens.", **facts)
+        if not ((bits := split.network.bits_per_character) and (counted := split.word_counting.bits_per_character)):
+            return said
+        needs = t(
+            "It needs {bits:.2f} bits a character, and counting needs {counted:.2f}.",
+            bits=bits.value,
+            counted=counted.value,
+        )
+        return f"{said} {needs}"
     return t(
         "On {count:,} {split} questions, it gets {replies} of whole replies right, and {tokens} of next tokens.",
         replies=percent(replies.value),
