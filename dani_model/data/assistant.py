@@ -19,11 +19,15 @@ def assistant_data(sizes: Sizes | None = None) -> tuple[Corpus, Corpus, Corpus]:
     return _generated(sizes or stages.FULL)
 
 
+def running_text(name: str, text: str) -> Corpus:
+    read_prose(text, out := Collector(ReadOptions(), preferring=False))
+    train, validation, note = hold_out(out.reading().examples)
+    return Corpus(name, train, validation, notes=(note,))
+
+
 @lru_cache(maxsize=1)
 def _generated(sizes: Sizes) -> tuple[Corpus, Corpus, Corpus]:
-    read_prose(stages.pretraining_text(sizes), out := Collector(ReadOptions(), preferring=False))
-    train, validation, note = hold_out(out.reading().examples)
-    text = Corpus(STAGES_NAME.name, train, validation, notes=(note,))
+    text = running_text(STAGES_NAME.name, stages.pretraining_text(sizes))
     # The held-out questions are about facts that were only read. Either manner is right.
     validation, test = (
         tuple(

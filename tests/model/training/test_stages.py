@@ -157,7 +157,11 @@ def test_sources_and_their_proof_reach_the_text_through_a_later_stage(base):
 
 @pytest.mark.parametrize(
     ("data", "choices", "message"),
-    [(PREFERENCES, {}, "Fine-tune it first"), (PETS, {"layers": 4}, "cannot change"), (PETS, {"beta": 1.0}, "only with")],
+    [
+        (PREFERENCES, {}, "Fine-tune it first"),
+        (PETS, {"layers": 4}, "cannot change"),
+        (PETS, {"beta": 1.0}, "only with"),
+    ],
 )
 def test_a_stage_that_cannot_work_is_refused(base, data, choices, message):
     with pytest.raises(DaniError, match=message):

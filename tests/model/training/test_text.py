@@ -81,7 +81,9 @@ def test_bits_are_counted_over_every_character_and_none_is_skipped_as_unknown():
     assert bits_per_character(words, [Document("a zz")]) == pytest.approx((2 * math.log2(3) + 3 * 8) / 5)
 
 
-@pytest.mark.parametrize(("choices", "model"), [({}, "gpt"), ({"model": "classic"}, "classic"), ({"hidden": 8}, "classic")])
+@pytest.mark.parametrize(
+    ("choices", "model"), [({}, "gpt"), ({"model": "classic"}, "classic"), ({"hidden": 8}, "classic")]
+)
 def test_a_list_of_names_is_read_by_letters(choices, model):
     settings = new_run(Corpus("names", tuple(map(Document, ["maria", "mateo"]))), choices).snapshot.settings
     assert (settings.model, settings.tokens) == (model, "letters")
@@ -97,7 +99,11 @@ def test_training_that_harms_stops_at_the_best_weights_and_still_replays_and_res
     trainer = Trainer(new_run(replace(BOOK, validation=other), {**TINY, "epochs": 20}))
     planned, run = trainer.run().snapshot.plan.steps, finish(trainer)
     assert run.finished and run.snapshot.step < planned / 2
-    assert run.history.validation_loss == min(loss for _, loss in run.history.validation) < run.snapshot.plan.stages[0].harm
+    assert (
+        run.history.validation_loss
+        == min(loss for _, loss in run.history.validation)
+        < run.snapshot.plan.stages[0].harm
+    )
     save_run(run, tmp_path / "best.npz")
     trainer = Trainer(load_run(tmp_path / "best.npz"))
     trainer.extend(2)

@@ -21,7 +21,9 @@ def write_preferences(*rows):
 @pytest.fixture
 def base():
     Path("book.txt").write_text(book(200), encoding="utf-8")
-    return dani("train", "--data", "book.txt", "--out", "base.npz", "--json", *(f"--{k}={v}" for k, v in TINY.items())).json
+    return dani(
+        "train", "--data", "book.txt", "--out", "base.npz", "--json", *(f"--{k}={v}" for k, v in TINY.items())
+    ).json
 
 
 @pytest.fixture
@@ -40,7 +42,10 @@ def test_the_three_stages_follow_one_another(base, tuned, pets_file):
     assert [each["stage"] for each in outcome.json["stages"]] == ["pre-train", "fine-tune", "prefer"]
     before, after = outcome.json["preferences"]["chosen_share"]
     assert after > before
-    assert dani("train", "--data", "liked.jsonl", "--resume", "--epochs", 2, "--json").json["steps"] == outcome.json["steps"] + 2
+    assert (
+        dani("train", "--data", "liked.jsonl", "--resume", "--epochs", 2, "--json").json["steps"]
+        == outcome.json["steps"] + 2
+    )
 
 
 def test_a_stage_outlives_its_parent_and_says_so_when_it_needs_it(tuned, pets_file):
