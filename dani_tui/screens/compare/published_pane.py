@@ -76,7 +76,7 @@ def _blocks(side: Side, place: int, width: int) -> tuple[Lines, Lines, Lines]:
     if response is None:
         return sizes, [], []
     verb = t("Continues it:") if model.continues else t("Replies:")
-    written = reply_text(response.reply, shown=len(response.reply.tokens) if side.response.busy else None)
+    written = reply_text(response.reply, shown=len(response.reply.tokens) if side.response.busy else None, breaks=True)
     return sizes, _cut(response.pieces, width), [line((verb, ink.accent)), *wrap(written, width)]
 
 

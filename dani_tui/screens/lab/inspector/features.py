@@ -16,6 +16,7 @@ from dani_tui.strings import percent, t
 from dani_tui.strings.names import quoted, shorten, token_name
 
 MOST_FEATURES = 32
+WIDE, SAMPLE = 256, 20  # of a vector with more numbers than the first, only the second are drawn
 SHOWN_PIECES = 6
 GRID_FROM = 17  # with fewer units than this, the list of their contributions already names them all
 
@@ -70,8 +71,13 @@ def features_view(prediction: Prediction, width: int, height: int) -> Lines:
         sentence = t("{token} scores {logit:.2f}: {share}, or {bits:.2f} bits of surprise.", **details)
     opening = wrap(sentence, width)
     size = 2 if width >= 104 else 1
-    columns = [_inputs(prediction, width, size)]
-    if len(trace.activations) >= GRID_FROM:
+    wide, later = trace.inputs[0].values.size > WIDE, []
+    columns = [
+        _sampled_inputs(prediction, max(3, height - len(opening) - 2)) if wide else _inputs(prediction, width, size)
+    ]
+    if wide and size == 1:  # there is room beside the inputs for only one, and the contributions say more
+        later.append(_activations(prediction, width, size))
+    elif len(trace.activations) >= GRID_FROM:
         columns.append(_activations(prediction, width, size))
     room = width - sum(max(each.cell_len for each in column) + 3 for column in columns)
     rows = max(5, min(height - len(opening) - 2, 24))
@@ -79,7 +85,7 @@ def features_view(prediction: Prediction, width: int, height: int) -> Lines:
         prediction.model.network.units, prediction.contributions, prediction.bias, rows, room if room > 18 else width
     )
     columns.append([line(("→ " + t("Contributions"), ink.accent)), *summed, total(t("score"), prediction.logit)])
-    return opening + beside(columns, width) + _pieces(prediction, width)
+    return opening + beside(columns + later, width) + _pieces(prediction, width)
 
 
 def _pieces(prediction: Prediction, width: int) -> Lines:
@@ -120,6 +126,21 @@ def _inputs(prediction: Prediction, width: int, size: int) -> Lines:
     return lines
 
 
+def _sampled_inputs(prediction: Prediction, rows: int) -> Lines:
+    features = prediction.trace.inputs[-rows:]
+    scale = max(float(np.abs(feature.values[:SAMPLE]).max()) for feature in features)
+    drawn = [
+        line(
+            cell(feature_label(prediction, each), 13), " ", heat(each.values[:SAMPLE].tolist(), scale), ("…", ink.muted)
+        )
+        for each in features
+    ]
+    part = t(
+        "Last {rows} tokens, {some} of {all} numbers", rows=len(features), some=SAMPLE, all=features[0].values.size
+    )
+    return [line(cell((t("Features"), ink.accent), 14), heat_legend(scale)), *drawn, line((part, ink.muted))]
+
+
 def _activations(prediction: Prediction, width: int, size: int) -> Lines:
     activations, silenced = prediction.trace.activations.tolist(), prediction.reply.silenced
     scale = max(1.0, *map(abs, activations))
@@ -129,4 +150,10 @@ def _activations(prediction: Prediction, width: int, size: int) -> Lines:
         for unit, value in enumerate(activations)
     ]
     grid = [line(*cells[first : first + across]) for first in range(0, len(cells), across)]
+    layers = len(prediction.trace.layers)
+    if len(cells) > 96 and 0 < layers <= width - 4:  # a column for each layer; the embedding is left out
+        names = [name.partition(".")[2] for name in prediction.model.network.units if name.startswith("L1.")]
+        in_layers = cells[-layers * len(names) :]
+        grid = [line(cell((name, ink.muted), 4), *in_layers[row :: len(names)]) for row, name in enumerate(names)]
+        return [line(("→ " + t("Activations, by layer"), ink.accent)), *grid, heat_legend(scale)]
     return [line(("→ " + t("Activations"), ink.accent)), *grid, line(), heat_legend(scale)]
