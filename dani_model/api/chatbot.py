@@ -6,6 +6,7 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
+from dani_model.explain.copying import Copying, copying_heads
 from dani_model.explain.explanation import Explanation, explain
 from dani_model.explain.patching import Patching, patch_question
 from dani_model.inference.chat import Answer, answer
@@ -77,6 +78,10 @@ class Chatbot(ABC):
     def patch(self, question: str, other: str, token: int | None = None, *, after: Answer | None = None) -> Patching:
         """Where in a GPT a changed word turns token number `token`, from 1, of the reply into another."""
         return patch_question(self.language_model, question, other, token, _history(after, ""))
+
+    def copying_heads(self) -> Copying:
+        """The heads of a GPT that copy a name from an earlier turn. Give its `heads` to `silence`, and see."""
+        return copying_heads(self.language_model)
 
     def export_hugging_face(self, folder: Path | str, *, replace: bool = False) -> None:
         """Writes a GPT trained here so that `transformers` loads it."""

@@ -1,8 +1,8 @@
 """The attention heads that copy, found by measurement and then tested by silencing them.
 
-The model is told a few made-up names, and asked for each back. A head that copies looks, just before each token of
-the name is written, at that same token where it was said before (an induction head). No training text has these
-names, so they cannot be recited.
+The model is told a few names, and asked for each back. A head that copies looks, just before each token of
+the name is written, at that same token where it was said before (an induction head). The names are made up, so they
+cannot be recited.
 """
 
 from collections.abc import Callable, Sequence
@@ -67,7 +67,7 @@ def copying_heads(model: LanguageModel, progress: Callable[[float], None] = lamb
         raise DaniError("Only a GPT copies from earlier turns. Choose that network.", remedy="model")
     names = NAMES[:FEW_NAMES] if network.size > LARGE else NAMES
     probes = [_probe(model, name) for name in names]
-    looks = []
+    looks: list[Floats] = []
     for probe in probes:
         progress(0.2 * len(looks) / len(probes))
         looks.append(_looks(model, probe))
@@ -111,7 +111,9 @@ def _looks(model: LanguageModel, probe: _Probe) -> Floats:
     rows = slice(probe.copied[0] - 1, probe.copied[-1])
     same = probe.ids[probe.copied, None] == probe.ids[None, :-1]
     layers = model.network.trace(probe.batch).layers
-    return np.array([(layer.pattern(head, rows) * same).sum(axis=1) for layer in layers for head in range(len(layer.q))])
+    return np.array(
+        [(layer.pattern(head, rows) * same).sum(axis=1) for layer in layers for head in range(len(layer.q))]
+    )
 
 
 def _trial(model: LanguageModel, probes: Sequence[_Probe], units: Sequence[int]) -> Trial:

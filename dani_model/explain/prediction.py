@@ -127,14 +127,6 @@ class Prediction:
             bias_lead=self.bias - float(trace.bias[rival]),
         )
 
-    def by_layer(self) -> list[tuple[str, float, float]]:
-        """At the embedding and after each layer: the favourite, its probability, and this token's."""
-        if (lens := self.trace.logit_lens()) is None:
-            return []
-        text = self.model.vocabulary.output_text
-        layers = softmax(lens)
-        return [(text(int(each.argmax())), float(each.max()), float(each[self.column])) for each in layers]
-
 
 @dataclass(frozen=True)
 class Lead:

@@ -16,7 +16,10 @@ LANGUAGES = ("es", "en")
 PLACEHOLDER = re.compile(r"\{([^{}]*)\}")
 
 PANES = {"chat": "lab", "loss": "lab", "next": "lab", "inspector": "lab", "map": "words", "vector": "words"}  # by page
-TABS = ("features", "arithmetic", "removal", "units", "sources", "history", "learning", "attention", "patching")
+TABS = (
+    "features", "arithmetic", "removal", "units", "sources", "history", "learning",
+    "attention", "matrix", "layers", "copying", "patching", "tokens",
+)  # fmt: skip
 PAGES = ("compare", "words", "data", "report")
 
 Wording = Mapping[str, str]

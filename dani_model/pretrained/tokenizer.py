@@ -2,7 +2,8 @@
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,7 +11,7 @@ import tokenizers
 
 from dani_model.messages import DaniError
 from dani_model.pretrained.files import TOKENIZER, damaged, read_text
-from dani_model.tokenizers.bpe import BYTES, BytePairs, visible
+from dani_model.tokenizers.bpe import BYTES, BytePairs, Pair, merge_steps, numbered, visible
 from dani_model.tokenizers.protocol import Tokenizer
 
 _LONE_BYTE = re.compile("<0x([89A-F][0-9A-F])>")
@@ -79,7 +80,14 @@ class PublishedTokenizer(Tokenizer):
         decoder = self._library.decoder
         return str(decoder.decode(list(tokens))) if decoder else " ".join(tokens)
 
-    def merges(self) -> list[tuple[str, str]]:
-        """The pairs that it joins, earliest learnt first; none unless it is BPE."""
-        listed = json.loads(self._library.to_str())["model"].get("merges", ())
-        return [(left, right) for left, right in listed]
+    def steps(self, text: str) -> Iterator[tuple[int, list[str]]]:
+        """None unless it is BPE, and its merges alone account for how it cuts this text."""
+        normalizer, cutter = self._library.normalizer, self._library.pre_tokenizer
+        normal = normalizer.normalize_str(text) if normalizer else text
+        words = [word for word, _ in cutter.pre_tokenize_str(normal)] if cutter else [normal]
+        steps = list(merge_steps([list(word) for word in words], self._numbers))
+        return iter(steps if self._numbers and steps[-1][1] == self.split(text) else ())
+
+    @cached_property
+    def _numbers(self) -> dict[Pair, int]:
+        return numbered(map(tuple, json.loads(self._library.to_str())["model"].get("merges", ())))

@@ -71,13 +71,7 @@ class BytePairs(Tokenizer):
         return list(chain.from_iterable(map(self._cached, _chunks(text))))
 
     def steps(self, text: str) -> Iterator[tuple[int, list[str]]]:
-        """The text as bytes, beside 0; then after each merge that changes it, beside that merge's number from 1."""
-        words = [_as_bytes(word) for word in _words(text)]
-        yield 0, list(chain.from_iterable(words))
-        for number, pair in enumerate(self.merges, 1):
-            if any(pair in pairwise(word) for word in words):
-                words = [_merged(word, pair) for word in words]
-                yield number, list(chain.from_iterable(words))
+        return merge_steps([_as_bytes(word) for word in _words(text)], numbered(self.merges))
 
     def join(self, tokens: Iterable[str]) -> str:
         return _raw("".join(tokens)).decode(errors="replace")
@@ -106,6 +100,19 @@ class BytePairs(Tokenizer):
 
 def visible(text: str) -> str:
     return "".join(each if each.isprintable() else ascii(each)[1:-1] for each in text)
+
+
+def numbered(merges: Iterable[Pair]) -> dict[Pair, int]:
+    return {pair: number for number, pair in enumerate(merges, 1)}
+
+
+def merge_steps(words: list[list[str]], numbers: dict[Pair, int]) -> Iterator[tuple[int, list[str]]]:
+    """Merges a whole text at once, so that each merge can be watched."""
+    yield 0, list(chain.from_iterable(words))
+    while pairs := {pair for word in words for pair in pairwise(word) if pair in numbers}:
+        pair = min(pairs, key=numbers.__getitem__)
+        words = [_merged(word, pair) for word in words]
+        yield numbers[pair], list(chain.from_iterable(words))
 
 
 def _learn_merges(counted: list[tuple[str, int]], most: int) -> list[Pair]:

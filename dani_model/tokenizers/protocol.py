@@ -1,7 +1,7 @@
 """What every tokenizer can do. A token is a string, and a `Vocabulary` gives it its id."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Self
 
 
@@ -35,6 +35,10 @@ class Tokenizer(ABC):
     def split_question(self, text: str) -> list[tuple[str, str]]:
         """For a network that never has to write a question: each token beside the text that it came from."""
         return [(token, self.spell(token)) for token in self.split(text)]
+
+    def steps(self, text: str) -> Iterator[tuple[int, list[str]]]:
+        """For one that merges: the smallest pieces, beside 0; then the text after each merge, beside its number."""
+        return iter(())
 
     def spell(self, token: str) -> str:
         """One token as it is shown."""

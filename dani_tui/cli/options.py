@@ -43,6 +43,11 @@ class TakesText(click.Command):
         return super().parse_args(ctx, guarded)
 
 
+def unguarded(word: str) -> str:
+    """For text that is not cleaned: without the space that `TakesText` put before its dash."""
+    return word[1:] if word.startswith(" -") else word
+
+
 def refuse(context: click.Context, names: Collection[str], command: str) -> None:
     """An option that would have no effect is a mistake."""
     for parameter in context.command.params:

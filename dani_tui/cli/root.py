@@ -23,6 +23,7 @@ from dani_tui.cli.pretrained import source_of
 from dani_tui.cli.runs import runs
 from dani_tui.cli.taught import taught
 from dani_tui.cli.teach import teach
+from dani_tui.cli.tokens import tokens
 from dani_tui.cli.train import train, train_model
 from dani_tui.strings import t
 from dani_tui.strings.remedies import advising, in_app
@@ -43,6 +44,7 @@ class _CommandsFirst(click.Group):
         evaluate,
         ask,
         chat,
+        tokens,
         explain,
         patch,
         teach,

@@ -41,6 +41,7 @@ class Selection:
         self.moment: Snapshot | None = None  # under the time cursor
         self.silenced: frozenset[int] = frozenset()
         self.rival: int | None = None  # the column of the candidate picked out in the bars
+        self.head: int | None = None  # the unit picked out in the tabs on attention
         self._chat = chat
         self._silenced_of: tuple[str, ...] = ()  # the units of the network that `silenced` is about
         self._variant: Background[Variant] = Background(post)
@@ -91,6 +92,9 @@ class Selection:
     def silence(self, snapshot: LanguageModel, unit: int) -> None:
         """Or lets it speak again."""
         self.silenced, self._silenced_of = self.silenced_in(snapshot) ^ {unit}, snapshot.network.units
+
+    def silence_only(self, snapshot: LanguageModel, units: frozenset[int]) -> None:
+        self.silenced, self._silenced_of = units, snapshot.network.units
 
     def silenced_in(self, snapshot: LanguageModel) -> frozenset[int]:
         return self.silenced if self.silenced and snapshot.network.units == self._silenced_of else frozenset()

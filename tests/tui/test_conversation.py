@@ -81,3 +81,25 @@ async def test_the_skills_stand_beside_the_loss_and_travel_in_time(tmp_path):
         await user.until(lambda: "75%" not in user.lab.loss.text)
         await user.send("/skills")
         await user.sees("Recalls a name")
+
+
+async def test_tokens_attention_and_layers_open_up_a_reply_on_a_small_screen(tmp_path):
+    async with using(chatty(tmp_path), size=(80, 24)) as user:
+        await user.trained()
+        await user.send("/tokens me llamo ñ")
+        await user.sees("one byte of a longer character")
+        await user.press("down")
+        await user.sees("Before any merge, each byte is a piece: 11")
+        await user.ask("me llamo Ana")
+        await user.ask(WHO)
+        await user.send("/tab attention")
+        await user.sees("<user>me llamo Ana")
+        await user.send("/tab matrix")
+        await user.sees("÷ √8")
+        await user.press("up", *["right"] * 30)
+        await user.sees("the mask hides")
+        await user.send("/tab layers")
+        await user.sees("L2.FF")
+        await user.send("/copying")
+        await user.sees("No head copies")
+        assert not user.session.selection.silenced

@@ -10,10 +10,12 @@ from dani_tui.actions.registry import actions_of
 from dani_tui.dialogs.form import Field, Form
 from dani_tui.dialogs.picker import Item, choice_among
 from dani_tui.dialogs.settings import parse_number, sampling_form
+from dani_tui.screens.lab.inspector.copying import CopyingTab
 from dani_tui.screens.lab.inspector.patching import PatchingTab
 from dani_tui.screens.lab.inspector.sources import SourcesTab
 from dani_tui.screens.lab.inspector.tab import UnitListTab
 from dani_tui.screens.lab.inspector.table import TABS, tab_named
+from dani_tui.screens.lab.inspector.tokens import TokensTab
 from dani_tui.screens.lab.page import Lab
 from dani_tui.session.selection import Inspection
 from dani_tui.session.session import Session
@@ -129,6 +131,20 @@ def prove(lab: Lab, _: str) -> None:
     if isinstance(tab, SourcesTab) and not tab.lack:
         lab.session.selection.then(tab.prove)
         lab.inspector.rewind()
+
+
+@on_page("tokens", Note("Cut any text into tokens, merge by merge"), "tokens")
+def tokens(lab: Lab, text: str) -> None:
+    if is_private(text):
+        lab.session.ask(text)  # and so the support reply answers it
+    elif isinstance(tab := lab.show_tab("tokens"), TokensTab):
+        tab.give(text)
+
+
+@on_page("copying", Note("Find the heads that copy, and silence them"), "copying copia")
+def copying(lab: Lab, _: str) -> None:
+    if isinstance(tab := lab.show_tab("copying"), CopyingTab) and not tab.lack:
+        tab.silence()
 
 
 @on_page("patch", Note("Change a word, and map where the answer changes"), "patch trasplantar")

@@ -89,7 +89,7 @@ class ChatPane(PromptedPane, can_focus=False):
 
     def title(self) -> Text:
         seen = self._window.value
-        return line(say(self.TITLE), *([" ", context_meter(seen, self.size.width - 12)] if seen else []))
+        return line(say(self.TITLE), context_meter(seen, self.size.width - 12) if seen else "")
 
     def state(self) -> object:
         chat, selection = self.session.chat, self.session.selection

@@ -39,7 +39,7 @@ def context_meter(window: Window, width: int) -> Text:
     """For the title of the chat."""
     count = f"{number(window.used)}/{number(window.room)}"
     state = line((" " + t("full"), ink.warning)) if window.dropped else line()
-    label = f"· {t('context')} "
+    label = f" · {t('context')} "
     size = max(0, min(12, width - len(label + count) - 8))
     filled = round(size * window.used / window.room)
     bar = line(("■" * filled, ink.accent), ("□" * (size - filled), ink.faint))

@@ -1,4 +1,6 @@
-"""Where each head looked, and the prediction as it stood after each layer."""
+"""Where each head looked: the whole context, shaded by one head's weights."""
+
+from dataclasses import replace
 
 import numpy as np
 from rich.text import Text
@@ -7,10 +9,11 @@ from dani_model.arrays import Floats
 from dani_model.explain.heads import DecisiveHead, decisive_head, heads_by_contribution
 from dani_model.explain.prediction import Prediction
 from dani_model.messages import Note
-from dani_tui.drawing.contents import Drawing
+from dani_tui.drawing.contents import Drawing, Key, direction
 from dani_tui.drawing.ink import ink
-from dani_tui.drawing.layout import Lines, beside, cell, joined, line, pick, row, wrap
-from dani_tui.drawing.marks import probability_bar, signed
+from dani_tui.drawing.layout import Lines, beside, cell, joined, line, pick, row, window, wrap
+from dani_tui.drawing.marks import signed
+from dani_tui.screens.lab.inspector.context import START, shaded_context, token_labels
 from dani_tui.screens.lab.inspector.tab import UnitListTab
 from dani_tui.session.background import Background
 from dani_tui.session.needs import ATTENTION
@@ -20,18 +23,13 @@ from dani_tui.strings import number, percent, t
 from dani_tui.strings.names import quoted, shorten, token_name
 from dani_tui.views.waiting import waiting
 
-LAYERS = 34
+NAMED = 16  # columns for a head's name and what it adds
 
 
-class AttentionTab(UnitListTab):
-    TITLE = Note("Attention")
-    SUMMARY = Note("Where each head looked")
+class HeadTab(UnitListTab):
+    """The tabs of this kind share their cursor. It starts on the head that mattered most."""
+
     NEEDS = (ATTENTION,)
-    ABOUT = Note(
-        "Each head shares out its attention among the words so far, and brings back what it finds. The brighter a "
-        "word, the larger its share; the largest is underlined and given as a percentage. “Adds” is the head's part of "
-        "the score. Beside them is the prediction as it would stand if the network stopped after each layer."
-    )
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -44,8 +42,37 @@ class AttentionTab(UnitListTab):
         found = self._decisive.value if self._decisive.result.key is seen else None
         return found.unit if found else heads_by_contribution(seen.unsilenced)[0]
 
+    @property
+    def chosen(self) -> int | None:
+        return self.session.selection.head
+
+    def choose(self, item: int) -> None:
+        self.session.selection.head = item
+
     def update(self, seen: Inspection) -> None:
         self._decisive.want(seen, lambda progress: decisive_head(seen.unsilenced, progress))
+
+    def turn(self, heads: int = 0, layers: int = 0) -> None:
+        def turn(seen: Inspection) -> None:
+            order = self.order(seen)
+            step = heads + layers * len(order) // len(seen.prediction.trace.layers)
+            self.choose(order[(order.index(self.unit(seen)) + step) % len(order)])
+
+        self.session.selection.then(turn)
+
+    def layer_key(self) -> Key:
+        return Key("pageup pagedown", "PgUp", t("layer"), lambda key: self.turn(layers=direction(key[4:])), minor=True)
+
+
+class AttentionTab(HeadTab):
+    TITLE = Note("Attention")
+    SUMMARY = Note("Where each head looked")
+    ABOUT = Note(
+        "Each head shares out its attention among the tokens so far, and brings back what it finds. All that the "
+        "network read is shaded by the chosen head's shares: the brighter, the larger, and those of a tenth or more "
+        "are underlined. “Adds” is the head's part of the score. A head with nothing to look for often rests on the "
+        "first token (an attention sink)."
+    )
 
     def state(self, seen: Inspection) -> object:
         return self.unit(seen), self._decisive.result
@@ -53,9 +80,11 @@ class AttentionTab(UnitListTab):
     def draw(self, seen: Inspection, width: int, height: int) -> Drawing:
         head, found = self.order(seen).index(self.unit(seen)), self._decisive.value
         opening = head_headline(seen.prediction, found, width) if found else waiting(self._decisive.result, width)
-        lines, current = attention_view(seen.prediction, head, width)
-        current += len(opening)
-        return Drawing(opening + lines, follow=range(current if self._chosen is not None and head else 0, current + 1))
+        return Drawing(opening + attention_view(seen.prediction, head, width, height - len(opening)))
+
+    def shortcuts(self) -> list[Key]:
+        moving, silencing = super().shortcuts()
+        return [replace(moving, hint=t("head")), silencing, self.layer_key()]
 
 
 def head_headline(prediction: Prediction, found: DecisiveHead, width: int) -> Lines:
@@ -80,43 +109,34 @@ def head_headline(prediction: Prediction, found: DecisiveHead, width: int) -> Li
     return wrap(sentence, width)
 
 
-def attention_view(prediction: Prediction, current: int, width: int) -> tuple[Lines, int]:
-    """`current` counts the heads through all layers. Returns the lines, and which of them is that head's."""
+def attention_view(prediction: Prediction, current: int, width: int, height: int) -> Lines:
+    """`current` counts the heads through all layers. A context short enough to fit each head's row stands there."""
     attention, network = prediction.trace.attention, prediction.model.network
     assert attention is not None
-    patterns, heads = attention.reshape(-1, attention.shape[-1]), network.heads
-    words = [
-        "▹" if feature.origin == "start" else shorten(token_name(prediction.feature_text(feature)), 12)
-        for feature in prediction.trace.features
-    ]
+    patterns, heads, labels = attention.reshape(-1, attention.shape[-1]), network.heads, token_labels(prediction)
+    words = [shorten(token_name(label), 12) for label in labels]
     looked = int(patterns[current].argmax())
     sentence = t(
         "To choose {token}, head {head} gives {share} of its attention to {word}.",
         token=quoted(prediction.text),
         head=network.units[heads[current]],
         share=percent(float(patterns[current][looked])),
-        word=t("the start of the reply") if words[looked] == "▹" else quoted(words[looked]),
+        word=t("the start of the reply") if labels[looked] == START else quoted(labels[looked]),
     )
     opening = wrap(sentence, width)
-    room = width - LAYERS - 3 if width > 104 else width
-    looks = t("Where it looks (▹ starts the reply)") if room > 52 else t("Where it looks")
-    table = [line((cell(f"  {t('Head')}", 8).plain + t("adds").rjust(6) + "  " + looks, ink.accent))]
-    for head, (unit, pattern) in enumerate(zip(heads, patterns, strict=True)):
-        adds = (
-            cell(("×", ink.bad), 6, right=True)
-            if unit in prediction.reply.silenced
-            else signed(prediction.contributions[unit], 6)
-        )
-        label = row(line(cell(network.units[unit], 6), adds), head == current, 14)
-        table.append(pick(line(label, "  ", _pattern(words, pattern, room - 16)), "head", unit))
-        if head == current and room - 22 < len(" ".join(words)) < 2 * room - 16:  # cut short there, yet short
-            table += wrap(joined(_lit(words, pattern), " "), room, "  ")
-    return opening + beside([table, _by_layer(prediction)], width), len(opening) + 1 + current
-
-
-def _lit(words: list[str], weights: Floats) -> list[Text]:
-    top = weights.argmax()
-    return [line((word, ink.glow(float(weights[place]), strongest=place == top))) for place, word in enumerate(words)]
+    rows, short = max(4, height - len(opening)), sum(len(word) + 1 for word in words) + 6 <= width - NAMED - 1
+    room = width if short or width < 60 else max(33, width * 2 // 5)
+    looks = t("Where it looks (▹ starts the reply)") if START in labels and room > 52 else t("Where it looks")
+    table = [cell((cell(f"  {t('Head')}", 9).plain + t("adds").rjust(6) + " " + looks, ink.accent), room)]
+    beneath, adding = room == width, prediction.contributions
+    size = (width, max(3, rows - 3)) if beneath else (width - room - 3, rows)
+    context = [] if short else shaded_context(prediction, patterns[current], *size)
+    for head in window(len(heads), current, rows - 1 - len(context) * beneath):
+        unit = heads[head]
+        adds = cell(("×", ink.bad), 6, right=True) if unit in prediction.reply.silenced else signed(adding[unit], 6)
+        label = row(line(cell(network.units[unit], 7), adds), head == current, NAMED - 1)
+        table.append(pick(line(label, " ", _pattern(words, patterns[head], room - NAMED)), "head", unit))
+    return opening + beside([table, context], width, between_rows=0)
 
 
 def _pattern(words: list[str], weights: Floats, width: int) -> Text:
@@ -124,22 +144,12 @@ def _pattern(words: list[str], weights: Floats, width: int) -> Text:
     order = np.argsort(-weights, kind="stable")
     lengths = np.array([len(word) + 1 for word in words])
     if lengths.sum() > width - 6:
-        order = order[: max(1, int(np.searchsorted((lengths[order] + 2).cumsum(), width - 8)))]
-    parts, previous, lit = [], -1, _lit(words, weights)
+        fitting = int(np.searchsorted((lengths[order] + 2).cumsum(), width - 8))
+        order = order[: max(1, min(fitting, int((weights >= 0.03).sum())))]
+    parts, previous = [], -1 if len(order) == len(words) else int(order.min()) - 1
     for place in sorted(order.tolist()):
         parts += [line(("…", ink.faint))] * (place > previous + 1)
-        parts.append(lit[place])
+        parts.append(line((words[place], ink.glow(float(weights[place]), strongest=place == order[0]))))
         previous = place
     share = cell((number(float(weights[order[0]]), ".0%"), ink.muted), 6, right=True)
     return line(cell(joined(parts, " "), min(width - 6, int(lengths.sum()))), share)
-
-
-def _by_layer(prediction: Prediction) -> Lines:
-    lines = [cell((t("{token} after each layer", token=quoted(prediction.text)), ink.accent), LAYERS)]
-    for layer, (favourite, its_share, share) in enumerate(prediction.by_layer()):
-        stage = t("layer {number}", number=layer) if layer else "embedding"
-        lines.append(line(cell(stage, 10), probability_bar(share, LAYERS - 10)))
-        if favourite != prediction.text:
-            leader = t("{token} leads, {share}", token=quoted(favourite), share=percent(its_share))
-            lines.append(line(" " * 4, cell((leader, ink.muted), LAYERS - 4)))
-    return lines

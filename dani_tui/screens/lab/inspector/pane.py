@@ -1,12 +1,15 @@
 """Why the selected token was written, in as many tabs as there are ways to ask."""
 
+from dataclasses import replace
+
 from rich.text import Text
 
 from dani_model.messages import Note
 from dani_tui.drawing.contents import Drawing, Key, direction
 from dani_tui.drawing.ink import ink
 from dani_tui.drawing.layout import line, note, pick, spread, tabs
-from dani_tui.screens.lab.inspector.tab import Tab
+from dani_tui.screens.lab.inspector.matrix import MatrixTab
+from dani_tui.screens.lab.inspector.tab import ModelTab, Tab
 from dani_tui.screens.lab.inspector.table import TABS
 from dani_tui.session.selection import Inspection
 from dani_tui.strings import say, t
@@ -54,11 +57,19 @@ class InspectorPane(Pane):
     def _seen(self) -> Inspection | Note:
         return self.tab.lack or self.session.selection.seen
 
+    @property
+    def _alone(self) -> ModelTab | None:
+        return self.tab if isinstance(self.tab, ModelTab) and not self.tab.lack else None
+
     def update(self) -> None:
-        if not isinstance(seen := self._seen, Note):
+        if alone := self._alone:
+            alone.update_alone()
+        elif not isinstance(seen := self._seen, Note):
             self.tab.update(seen)
 
     def state(self) -> object:
+        if alone := self._alone:
+            return self.tab_name, self.offered, alone.state_alone()
         seen = self._seen
         return self.tab_name, self.offered, seen.template if isinstance(seen, Note) else (seen, self.tab.state(seen))
 
@@ -72,6 +83,9 @@ class InspectorPane(Pane):
 
     def draw(self, width: int, height: int) -> Drawing:
         seen, header = self._seen, [self._titles(width)]
+        if alone := self._alone:
+            drawn = alone.draw_alone(width, height - 1)
+            return replace(drawn, header=[*header, *drawn.header])
         if isinstance(seen, Note):
             return Drawing([line(), *note(say(seen), width), line(), *note(self.help(), min(width, 100))], header)
         prediction, reply = seen.prediction, seen.prediction.reply
@@ -90,10 +104,12 @@ class InspectorPane(Pane):
     def shortcuts(self) -> list[Key]:
         offered = self.offered[:MOST_NUMBERED]
         numbers = " ".join(str(number + 1) for number in range(len(offered)))
+        own = self.tab.shortcuts() if self._alone or not isinstance(self._seen, Note) else []
+        walking = Key("left right", "←→", t("token"), lambda key: self.session.move(direction(key)))
         return [
             Key(numbers, f"1-{len(offered)}", t("tab"), lambda key: self.show(offered[int(key) - 1])),
-            *([] if isinstance(self._seen, Note) else self.tab.shortcuts()),
-            Key("left right", "←→", t("token"), lambda key: self.session.move(direction(key))),
+            *own,
+            *[walking] * all("left" not in key.names.split() for key in own),
             Key("plus", "+", t("enlarge"), "enlarge"),
             Key("0", "0", t("all tabs"), "tabs", minor=True),
         ]
@@ -104,6 +120,8 @@ class InspectorPane(Pane):
                 self.show(name)
             case ("candidate", int(column)):
                 self.session.selection.rival = column
+            case ("cell", int(row), int(column)) if isinstance(self.tab, MatrixTab):
+                self.tab.point(row, column)
             case (kind, int(item)):
                 if kind == "unit":
                     self.show("units")

@@ -1,10 +1,12 @@
 """The account of one token as a single page."""
 
 from dani_model.explain.explanation import Explanation
+from dani_model.explain.layers import logit_lens
 from dani_tui.drawing.ink import ink
 from dani_tui.drawing.layout import Lines, line, note, rule, wrap
 from dani_tui.screens.lab.inspector.attention import attention_view, head_headline
 from dani_tui.screens.lab.inspector.features import features_view
+from dani_tui.screens.lab.inspector.layers import lens_sentence, lens_view
 from dani_tui.screens.lab.inspector.removal import removal_view
 from dani_tui.screens.lab.inspector.sources import pieces, ranking, sources_sentence
 from dani_tui.screens.lab.inspector.sums import sums_view
@@ -36,8 +38,12 @@ def explanation_view(explanation: Explanation, width: int) -> Lines:
         t("Sums"): sums_view(prediction, None, width, HEIGHT),
         t("Words"): removal_view(prediction, explanation.words, width),
         t("Attention"): head_headline(prediction, head, width)
-        + attention_view(prediction, prediction.model.network.heads.index(head.unit), width)[0]
+        + attention_view(prediction, prediction.model.network.heads.index(head.unit), width, 2 * HEIGHT)
         if (head := explanation.head)
+        else [],
+        t("Layers"): wrap(lens_sentence(prediction, stops), width)
+        + lens_view(stops, None, min(width, 60), len(stops) + 1)
+        if (stops := logit_lens(prediction))
         else [],
         t("Sources"): wrap(sources_sentence(prediction, origin, ranked), width)
         + ranking(prediction, ranked, width)

@@ -3,9 +3,10 @@
 from functools import partial
 from typing import ClassVar
 
+from dani_model.inference.model import LanguageModel
 from dani_model.messages import Note
 from dani_tui.drawing.contents import Drawing, Key, direction
-from dani_tui.session.needs import Need, unmet
+from dani_tui.session.needs import MODEL, Need, unmet
 from dani_tui.session.selection import Inspection
 from dani_tui.session.session import Session
 from dani_tui.strings import t
@@ -47,6 +48,30 @@ class Tab:
         return False
 
 
+class ModelTab(Tab):
+    """About a model rather than a token, so it has something to show before anything is asked."""
+
+    @property
+    def model(self) -> LanguageModel:
+        """The one under the time cursor, or behind the selected reply, or in use."""
+        turn = self.session.chat.turn
+        own = turn.reply.model if turn and turn.model == self.session.chat.model else None
+        return self.session.selection.moment or own or self.session.model
+
+    @property
+    def lack(self) -> Note | None:
+        return unmet((MODEL, *self.NEEDS), self.session.status)
+
+    def update_alone(self) -> None:
+        raise NotImplementedError
+
+    def state_alone(self) -> object:
+        raise NotImplementedError
+
+    def draw_alone(self, width: int, height: int) -> Drawing:
+        raise NotImplementedError
+
+
 class UnitListTab(Tab):
     """A list of units with a cursor, in which one can be silenced."""
 
@@ -62,20 +87,24 @@ class UnitListTab(Tab):
         return self.order(seen)[0]
 
     def unit(self, seen: Inspection) -> int:
-        chosen = self._chosen
+        chosen = self.chosen
         return chosen if chosen is not None and chosen in self.order(seen) else self.first_choice(seen)
+
+    @property
+    def chosen(self) -> int | None:
+        return self._chosen
 
     def choose(self, item: int) -> None:
         self._chosen = item
 
     def _move(self, key: str, seen: Inspection) -> None:
         if order := self.order(seen):
-            self._chosen = order[max(0, min(len(order) - 1, order.index(self.unit(seen)) + direction(key)))]
+            self.choose(order[max(0, min(len(order) - 1, order.index(self.unit(seen)) + direction(key)))])
 
     def silence(self, seen: Inspection) -> None:
         if self.order(seen):
-            self._chosen = self.unit(seen)
-            self.session.selection.silence(seen.source, self._chosen)
+            self.choose(unit := self.unit(seen))
+            self.session.selection.silence(seen.source, unit)
 
     def shortcuts(self) -> list[Key]:
         return [

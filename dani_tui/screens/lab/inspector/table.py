@@ -4,13 +4,17 @@ from dani_model.messages import DaniError
 from dani_model.text import fold
 from dani_tui.screens.lab.inspector import (
     attention,
+    copying,
     features,
     history,
+    layers,
     learning_step,
+    matrix,
     patching,
     removal,
     sources,
     sums,
+    tokens,
     units,
 )
 from dani_tui.screens.lab.inspector.tab import Tab
@@ -25,7 +29,11 @@ TABS: dict[str, type[Tab]] = {
     "history": history.HistoryTab,
     "learning": learning_step.LearningTab,
     "attention": attention.AttentionTab,
+    "matrix": matrix.MatrixTab,
+    "layers": layers.LayersTab,
+    "copying": copying.CopyingTab,
     "patching": patching.PatchingTab,
+    "tokens": tokens.TokensTab,
 }
 
 
