@@ -73,10 +73,11 @@ class HandIn:
 
     def continues(self, earlier: "HandIn") -> bool:
         """Whether it is the same person's work, carried on. Cloned disks share a `learner`, but not their choices."""
+        if self.learner != earlier.learner:
+            return False
         answers = self.answers
         firsts = ((place, each.choice) for place, each in earlier.answers.items() if each.choice is not None)
-        same = (place in answers and answers[place].choice == choice for place, choice in firsts)
-        return self.learner == earlier.learner and all(same)
+        return all(place in answers and answers[place].choice == choice for place, choice in firsts)
 
     def as_json(self) -> str:
         return msgspec.json.encode(self).decode()

@@ -59,6 +59,10 @@ def work_of(name: str, lessons: Begun) -> HandIn:
     return HandIn(name, learner, datetime.now().astimezone(), tuple(works))
 
 
+def _here() -> str:
+    return t("You are in {folder}.", folder=shown(Path.cwd()))
+
+
 def ask_to_hand_in(workspace: Workspace, name: str) -> None:
     session, lessons = workspace.session, begun()
     if not lessons:
@@ -84,7 +88,7 @@ def ask_to_hand_in(workspace: Workspace, name: str) -> None:
     fields = [
         Field("name", t("your name"), name, meaning=t("As your teacher knows you, with your surname.")),
         Field("chat", t("the chat"), meaning=chat, options=[("", t("leave it out")), ("yes", t("include it"))]),
-        Field("file", t("file"), "", t("named after you, in this folder"), shown(Path.cwd())),
+        Field("file", t("file"), "", t("named after you, in this folder"), _here()),
         if_it_exists(),
     ]
     intro = t("One small page with your predictions, your answers and what you skipped. Nothing is sent anywhere.")
@@ -117,7 +121,7 @@ def ask_to_summarise(workspace: Workspace, typed: str) -> None:
         TaskQueue(session.post, session.complain).run(lambda: write_summary(folder, page, replace), tell)
 
     fields = [
-        Field("folder", t("folder of hand-ins"), typed, t("Type its path, or drag it here"), shown(Path.cwd())),
+        Field("folder", t("folder of hand-ins"), typed, t("Type its path, or drag it here"), _here()),
         Field("file", t("file"), t("dani-class.html")),
         if_it_exists(),
     ]

@@ -36,8 +36,9 @@ class Notebook:
         answer, step = self.answer(index), self._lesson.steps[index]
         right = step.right_choices(self._values)
         if answer and answer.choice is not None and answer.right is None and right:
-            truth = said(step.choices[right[0]].text, self._lesson, self._values)
-            self._keep(index, replace(answer, right=answer.choice in right, truth=truth))
+            texts = step.text, step.choices[answer.choice].text, step.choices[right[0]].text
+            asked, given, truth = (said(text, self._lesson, self._values) for text in texts)  # version 1 kept no text
+            self._keep(index, replace(answer, asked=asked, given=given, right=answer.choice in right, truth=truth))
 
     def reach(self, index: int) -> None:
         self._save(replace(self.progress, step=index))

@@ -67,7 +67,7 @@ class LessonList(Pane):
             follow = range(len(lines), len(lines) + 1) if place == self._current else follow
             title = f"{say(ACTIONS[name].title)}…", ink.accent
             lines.append(pick(row(title, place == self._current, width), "action", name))
-        finished = sum(progress.finished for _, progress in self._lessons)
+        finished = sum(progress.finished and not progress.skipped(lesson) for lesson, progress in self._lessons)
         (caption,) = note(t("{finished} of {count} finished", finished=finished, count=len(self._lessons)), WIDEST)
         return Drawing(lines, header, caption=caption, follow=follow)
 

@@ -93,6 +93,8 @@ class LessonPanel(Pane):
         else:
             button = line((f" {'Enter' if self.active else cap} {name} ", ink.selected))
         button = pick(button, "action", "continue_lesson")
+        if self.active and guide.phase == "choosing" and guide.cursor is None:
+            button = line((f" ↑↓ {t('choose')} ", ink.selected), "  ", button)
         back = pick((f"‹ {t('back')}", ink.muted), "action", "lesson_back")
         return spread(button, back, width) if guide.place > 0 and button.cell_len + back.cell_len < width else button
 
