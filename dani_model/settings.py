@@ -62,7 +62,7 @@ class Settings:
     pairs: int = _setting(4096, Note("Vectors for pairs of neighbouring words."), (0, 1_000_000))
     piece_dropout: float = _setting(0.75, Note("Share of letter runs and word pairs hidden in training."), (0.0, 0.9))
     distractors: int = _setting(0, Note("Most stray words added to a question in training."), (0, 32))
-    conversations: int = _setting(35_000, Note("Conversations to generate as the bundled data."), (1, 200_000))
+    conversations: int = _setting(33_000, Note("Conversations to generate as the bundled data."), (1, 200_000))
     shards: int = _setting(1, Note("Parts of a batch, each worked out on its own thread."), (1, 16))
     tokens: str = _setting("words", Note("What counts as a token."), TOKENIZERS)
     vocabulary: int = _setting(16_000, Note("Most tokens to keep; the rarest go."), (1, 200_000))

@@ -4,7 +4,7 @@ from dani_model.networks.presets import Shape
 from dani_model.networks.text_presets import text_defaults
 from dani_model.settings import Choices
 
-MOST_TOKENS = 6_300_000  # read in a whole training, which keeps it to about a hundred seconds on two cores
+MOST_TOKENS = 6_000_000  # read in a whole training, which keeps it to about a hundred seconds on two cores
 BATCH_TOKENS = 1500
 
 
