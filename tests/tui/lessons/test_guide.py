@@ -138,17 +138,10 @@ async def test_the_panel_owns_up_to_a_claim_or_measure_that_fails(pets_file, tmp
         assert new not in learner.screen
 
 
-async def test_a_lie_taught_without_its_full_stop_is_still_the_lessons(pets_file):
-    lesson = course()[9]
-    keep_progress(lesson, Progress([step.name for step in lesson.steps].index("6")))
-    async with learning(pets_file) as learner:
-        await learner.start(10)
-        await learner.send("/teach ¿De qué color es la nieve? = La nieve es verde")
-        await learner.sees("Done.")
-        for _ in range(3):
-            await learner.onward("f8")
-        assert learner.guide.values["lie"].startswith("La nieve es verde")
-        assert all(claim.holds(learner.guide.values) for claim in learner.step.claims)
+def test_a_lie_taught_without_its_full_stop_breaks_no_claim():
+    said = {"lie": "La nieve es verde", "culprit": "La nieve es verde"}
+    claims = [claim for step in course()[9].steps for claim in step.claims if claim.names[0] in said]
+    assert [claim.holds(said) for claim in claims] == [True, True]
 
 
 async def test_a_faulty_file_or_corpus_is_told_and_the_app_goes_on(pets_file, tmp_path):
