@@ -17,7 +17,7 @@ from dani_model.data.remarks import Remark
 from dani_model.data.resources import BUNDLED_NAME, DATA, STAGES_NAME
 from dani_model.data.splits import Examples, hold_out
 from dani_model.messages import DaniError, Note
-from dani_model.text import clean
+from dani_model.text import clean, spaced
 
 BUNDLED = DATA / "corpus"
 MOST_NOTES = 200
@@ -160,7 +160,7 @@ class Source:
         for file in texts if len(texts) < len(found) else ():
             problem = Remark.NOT_PAIRS()
             if file in self.data:
-                raise DaniError("Cannot read {file}. {problem}", file=clean(str(file)), problem=problem)
+                raise DaniError("Cannot read {file}. {problem}", file=spaced(str(file)), problem=problem)
             passed.append(Remark.PASSED_OVER(file=origins[file], problem=problem))
             del found[file]
         bundled = found.pop(BUNDLED / "train.jsonl", ())

@@ -7,7 +7,6 @@ from pathlib import Path
 from dani_model.data.asked import asking
 from dani_model.data.corpus import Corpus
 from dani_model.data.examples import Exchange
-from dani_model.data.readers.source import decode
 from dani_model.data.resources import home
 from dani_model.inference.distress import Language, distress_language
 from dani_model.messages import DaniError, Note
@@ -53,6 +52,8 @@ def _answers(corpus: Corpus, message: str) -> bool:
 
 def _schools_text(language: Language) -> str:
     """Read each time, so that an edit needs no restart."""
+    from dani_model.data.readers.source import decode  # an ordinary message is answered sooner without it
+
     folder = Path(os.environ.get("DANI_SUPPORT") or home())
     for path in (folder / f"support.{language.code}.txt", folder / "support.txt"):
         try:

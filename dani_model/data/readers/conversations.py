@@ -51,6 +51,13 @@ def gather(records: Iterable[Record], out: Collector) -> None:
         replies[at] = reply
     if held and held[0].columns.question and not (out.options.answer_column or any(replies[at] for at in quizzes)):
         _require_words(replies, held[0].columns)
+        if key := quiz.unnamed_key(held):
+            raise DaniError(
+                "It looks like a quiz in which “{key}” points to the right option. Name that column, or the one with"
+                " the replies to learn the first of each.",
+                key=listed([key]),
+                remedy="answer_column",
+            )
     for at, (record, reply) in enumerate(zip(held, replies, strict=True)):
         if not reply and at in quizzes:
             out.skip(record.place, Remark.NO_RIGHT_OPTION)

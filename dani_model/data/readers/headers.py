@@ -44,7 +44,7 @@ _NEUTRAL = _any_of(  # Headers that do not say which side they are.
     " intencion info informacion information descripcion description content contenido key clave value valor"
 )
 _AROUND = "la|es|is|id|de|n|num|numero|indice|index|idx|letra|letter|key|opcion|option|choice|alternativa|resp"
-_AROUND = f"(?:{_AROUND}|respuesta|answer|text|texto|s)(?:e?s)?"
+_AROUND = f"(?:{_AROUND}|pos|posicion|position|respuesta|answer|text|texto|s)(?:e?s)?"
 RIGHT = re.compile(  # The name of a quiz's key, or of the flag on its right option.
     rf"({_AROUND} ?)*(correct[aoe]?s?|right|verdader[ao]|valida|buena)( ?{_AROUND})*( choose.*)?"
     r"|(answer|respuesta) (index|idx|indice|key)|(indice|index)( de)? (respuesta|answer)"

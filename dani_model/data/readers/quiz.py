@@ -18,6 +18,8 @@ MARK = re.compile(  # On the right option: a star at either end, bold, a tick, o
 _YES, _NO = {"true", "1", "si", "yes", "verdadero", "x"}, {"false", "0", "no", "falso", ""}
 _LABELS = ("id", "label", "letra", "letter", "key", "clave")
 _NOT_OPTIONS = re.compile("tag|etiqueta|key|clave|categor|tema|topic|incorrect|wrong|pregunta|question")
+_POINTS = re.compile("punt|point|score|fraction|nota|grade")
+_NO_KEY = re.compile(r"\b(id|n|num\w*)\b|nivel|level|diff?icult|prior|orde|punt|point|score|categor|tema|tipo|type")
 
 
 @dataclass(frozen=True)
@@ -74,10 +76,44 @@ def replies(quizzes: Sequence[Quiz], first: int | None) -> list[str]:
 
 def flagged(options: Any) -> list[bool] | None:
     """Which options say of themselves that they are right, as in {"text": …, "correct": true}."""
+    options = _scored(options)
     if not isinstance(options, list) or not all(isinstance(each, dict) for each in options):
         return None
     flags = [{plain(text_of(value)) for key, value in each.items() if RIGHT.fullmatch(plain(key))} for each in options]
     return [bool(each & _YES) for each in flags] if any(flags) and set().union(*flags) <= _YES | _NO else None
+
+
+def _scored(options: Any) -> Any:
+    """Options that are each a text and a flag or points, under any name or none, in the usual form."""
+    if not isinstance(options, list) or not 1 < len(options) <= 8:
+        return options
+    if not all(isinstance(each, list | dict) and len(each) == 2 for each in options):
+        return options
+    counts_points = isinstance(options[0], list) or _POINTS.search(plain(list(options[0])[1]))
+    texts, scores = zip(*(each.values() if isinstance(each, dict) else each for each in options), strict=True)
+    right = [score for score in map(text_of, scores) if score.lower() not in ("false", "0", "0.0")]
+    if len(right) != 1 or not re.fullmatch(r"(?i:true)|[\d.]+" if counts_points else "(?i:true)", right[0]):
+        return options
+    return [{"text": text, "correct": text_of(score) == right[0]} for text, score in zip(texts, scores, strict=True)]
+
+
+def unnamed_key(records: Sequence[Record]) -> str | None:
+    """A field that could point into each record's list of replies, where the first would be learnt in its stead."""
+    columns = records[0].columns
+    if len(records) < 2 or any(each.columns != columns for each in records):
+        return None
+    lists = [each.values[columns.answer] for each in records]
+    if not all(isinstance(each, list) and len(each) > 1 for each in lists):
+        return None
+    for at, name in enumerate(columns.names):
+        keys = [text_of(each.values[at]) for each in records]
+        if (
+            all(re.fullmatch("[0-5a-eA-E]", key) for key in keys)
+            and len({*keys}) > 1
+            and not _NO_KEY.search(plain(name))
+        ):
+            return name
+    return None
 
 
 def quiz_of(record: Record) -> Quiz | None:
@@ -85,8 +121,9 @@ def quiz_of(record: Record) -> Quiz | None:
     names, given = _options_of(record)
     if isinstance(given, str):  # A row for each option, with its flag.
         return Quiz([given], [given] * (flag in _YES), {}) if (flag := plain(text_of(key))) in _YES | _NO else None
+    given, is_key = _scored(given), given is key
     flags = flagged(given)
-    if not isinstance(given, list) or not given or (given is key and not (flags or record.columns.options)):
+    if not isinstance(given, list) or not given or (is_key and not (flags or record.columns.options)):
         return None
     options = [_text(each).strip() for each in given]
     if flags or key in (None, "") or record.columns.options == (record.columns.answer,):

@@ -8,7 +8,15 @@ from itertools import pairwise, takewhile
 from dani_model.data.readers.collector import Collector
 from dani_model.data.readers.quiz import LETTERED, MARK
 from dani_model.data.readers.records import PAIR, QUIZ, Record
-from dani_model.data.readers.written_quiz import is_option, lettered, opens_question, unlettered
+from dani_model.data.readers.written_quiz import (
+    is_option,
+    key_list,
+    keyed,
+    lettered,
+    one_a_line,
+    opens_question,
+    unlettered,
+)
 from dani_model.data.remarks import Remark
 from dani_model.text import clean
 
@@ -22,7 +30,8 @@ _ASKS = re.compile(
 )
 _ANSWERS = re.compile(
     _LABEL.format(
-        "(?:respuesta )?correcta|respuesta|opción correcta|(?:correct )?answer|solución|response|resp|rp?ta|ans"
+        "la respuesta correcta es|the correct answer is"
+        "|(?:respuesta )?correcta|respuesta|opción correcta|(?:correct )?answer|solución|response|resp|rp?ta|ans"
         "|bot|chatbot|asistente|assistant|dani|reverso|back",
         r"[ar]\d*[*_]{0,2}\s?:|r\d*(?:/+[.:]?|\.-?|\s?=|\))",
     ),
@@ -72,6 +81,7 @@ def _entries(lines: list[str], style: str) -> tuple[list[_Entry], list[int]]:
     """Each question with the lines under it, and the numbers of the lines under none."""
     entries: list[_Entry] = []
     outside, current, level, fenced, step = [], None, 0, False, 0
+    lines, keys = key_list(lines)
     if style == "heading":
         levels = [len(found[1]) for line in lines if (found := _HEADING.match(line)) and "?" in line]
         levels = levels or [len(found[1]) for line in lines if (found := _HEADING.match(line))]
@@ -86,7 +96,7 @@ def _entries(lines: list[str], style: str) -> tuple[list[_Entry], list[int]]:
             opener = None
         if opener and style == "number" and current and "?" not in line:  # Steps in an answer are numbered too.
             number = int(re.split(r"\D", line)[0])
-            is_step = number in (1, step + 1) and (step or not any(map(is_option, current.body[-_NEAR:])))
+            is_step = not keys and number in (1, step + 1) and (step or not any(map(is_option, current.body[-_NEAR:])))
             step, opener = (number, None) if is_step else (0, opener)
         if not opener and style == "bare" and current and opens_question(below, current.body[:_NEAR]):
             opener = None if is_option(line) else re.match("", line)
@@ -105,6 +115,9 @@ def _entries(lines: list[str], style: str) -> tuple[list[_Entry], list[int]]:
         else:
             current = None
             outside.append(place)
+    for entry in entries if keys else ():
+        if (numbered := re.match(r"\W*(\d{1,4})\W", lines[entry.place - 1])) and int(numbered[1]) in keys:
+            entry.body.append(f"Respuesta: {keys[int(numbered[1])]}")
     return entries, outside
 
 
@@ -163,11 +176,11 @@ def _quiz(question: str, body: list[str], quizzing: bool) -> tuple[str, str, lis
     """The question, the key and the options. With no key, the right option should have a mark."""
     label = next((at for at in reversed(range(len(body))) if _ANSWERS.match(body[at])), len(body))
     key = next(filter(None, map(_unlabelled, body[label:])), "").strip(".* ")
-    above, options, alone = lettered(body[:label])
+    above, options, alone = lettered(one_a_line(body[:label]) if key else body[:label])
     if options and (quizzing or key or alone or any(map(MARK.search, options)) or len(options) == len(body) > 2):
         return " ".join([question, *above]), key or alone, options
-    if label > 1 and re.fullmatch(r"[a-hA-H]\)?", key):  # A word processor's own letters are not in the text.
-        return question, key, [line.lstrip("- ") for line in body[:label]]
+    if key and (options := keyed(body[:label], key)):  # A word processor's own letters are not in the text.
+        return question, key, options
     return (question, *found) if quizzing and label == len(body) and (found := unlettered(body)) else None
 
 

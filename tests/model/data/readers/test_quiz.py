@@ -104,3 +104,21 @@ def test_options_may_be_numbered_plurals_or_share_a_cell_under_no_header(files):
 def test_positions_among_options_that_cannot_be_found_are_not_learnt_as_replies(files):
     text = "pregunta,uno,dos,tres,correcta\n" + "".join(f"¿Cuál es {n}?,sol,mar,luz,{n}\n" for n in (1, 2, 3))
     assert files.remedy("a.csv", text) == "answer_column"
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        [{"texto": "Yo", "puntos": 0}, {"texto": "La vaca", "puntos": 10}],
+        [{"texto": "Yo", "value": False}, {"texto": "La vaca", "value": True}],
+        [["Yo", False], ["La vaca", True]],
+    ],
+)
+def test_the_right_option_may_be_the_only_one_with_points_or_a_flag_of_any_name(files, options):
+    assert files.pairs("a.json", [{"pregunta": "¿Quién muge?", "respuestas": options}]) == [("¿Quién muge?", "La vaca")]
+
+
+def test_a_key_with_an_unknown_name_is_asked_about_and_the_first_option_is_not_learnt(files):
+    rows = [{"pregunta": f"¿Cuál es {n}?", "respuestas": ["sol", "mar"], "rc": n} for n in (0, 1)]
+    assert "“rc”" in files.error("a.json", rows)
+    assert [reply for _, reply in files.pairs("a.json", rows, answer_column="rc")] == ["sol", "mar"]

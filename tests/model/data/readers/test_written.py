@@ -175,3 +175,32 @@ def test_couplets_are_no_cards(files):
 def test_answers_that_each_begin_in_bold_are_whole(files):
     text = "".join(f"## {question}\n**En resumen**\n{answer}\n" for question, answer in PAIRS)
     assert files.pairs("a.md", text) == [(question, f"En resumen {answer}") for question, answer in PAIRS]
+
+
+@pytest.mark.parametrize(
+    "entry",
+    [
+        "{n}. {q}\na) Nadie  b) {a}  c) Yo\nRespuesta: b\n",
+        "{n}. {q}\na) Nadie\nb) {a}\nLa respuesta correcta es: {a}\n",
+        "Pregunta: {q}\n1. Nadie\n2. {a}\nRespuesta: 2\n",
+        "Pregunta: {q}\n- Nadie\n- {a}\nRespuesta: {a}\n",
+        "Pregunta: {q}\nOpciones: Nadie, {a}\nRespuesta: {a}\n",
+        "Pregunta: {q}\n- Nadie\n+ {a}\n",
+    ],
+)
+def test_options_are_part_of_neither_question_nor_reply(files, entry):
+    text = "\n".join(entry.format(n=n, q=q, a=a) for n, (q, a) in enumerate(QUIZ, 1))
+    assert files.pairs("a.txt", text) == QUIZ
+
+
+@pytest.mark.parametrize(
+    ("entry", "keys"),
+    [
+        ("{n}. {q}\na) Nadie\nb) {a}\n", "1. b\n2. b\n3. b"),
+        ("{n}. {q}\na) Nadie\nb) {a}\n", "1-B, 2-B, 3-B"),
+        ("{n}. {q}", "1. El perro\n2. La vaca\n3. La oveja"),
+    ],
+)
+def test_answers_may_be_listed_at_the_end(files, entry, keys):
+    text = "\n".join(entry.format(n=n, q=q, a=a) for n, (q, a) in enumerate(QUIZ, 1))
+    assert files.pairs("a.txt", f"{text}\nSoluciones:\n{keys}\n") == QUIZ
