@@ -34,6 +34,11 @@ class Learner:
         self._forgot = start.step if start.step and self.optimizer.memory and not memory else -1
         keep_freed_memory()
 
+    @property
+    def memory(self) -> Weights:
+        """The optimizer's. It has none if it was given none and has taken no step since."""
+        return {} if self.step == self._forgot else self.optimizer.memory
+
     def snapshot(self) -> Snapshot:
         return Snapshot.of(self.network.copy(writeable=False), self.corpus, self.plan, self.step)
 

@@ -86,7 +86,7 @@ class Trainer:
         if self._newest.step != learner.step or self._newest.plan != learner.plan:
             self._newest = learner.snapshot()
             self._diverged |= not all(np.isfinite(weight).all() for weight in self._newest.network.weights.values())
-        memory = learner.optimizer.memory if resumable and not self._diverged else {}
+        memory = learner.memory if resumable and not self._diverged else {}
         return replace(
             self._start,
             snapshot=self._sound if self._diverged else self._newest,

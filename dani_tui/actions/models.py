@@ -5,6 +5,7 @@ from functools import partial
 
 from dani_model.messages import Note
 from dani_model.registry import NETWORKS
+from dani_model.storage.library import Library
 from dani_tui.actions import published
 from dani_tui.actions.registry import action
 from dani_tui.dialogs.picker import Item, choice_among
@@ -22,7 +23,8 @@ def network(workspace: Workspace, typed: str) -> None:
 
     def use(name: str) -> None:
         if name != current:  # a saved model holds only one network, so another has to be trained
-            library = replace(status.library, model=name)
+            library = Library(model=name) if status.library.source.is_stages else replace(status.library, model=name)
+            library = replace(library, source=replace(library.source, parent=None))
             workspace.session.worker.open(library, {"model": name} if library.load else None)
 
     if typed:
@@ -31,6 +33,8 @@ def network(workspace: Workspace, typed: str) -> None:
         Item(say(each.title) + f" · {t('in use')}" * (name == current), say(each.about), partial(use, name))
         for name, each in NETWORKS.items()
     ]
+    about = t("Pre-train, fine-tune and prefer, and watch each stage. Takes a few minutes.")
+    items.append(Item(t("An assistant, in three stages"), about, partial(workspace.do, "stages")))
     following = list(NETWORKS).index(network_named("", current))
     title = t("Choose a model")
     return workspace.open(choice_among(title, items + published.items(workspace), described=True, first=following))
