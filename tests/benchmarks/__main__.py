@@ -18,6 +18,7 @@ NEED_THE_FOLDER = (
     "sources",
     "guesses",
     "support",
+    "stages",
 )
 NAMES = (*NEED_THE_FOLDER, "app", "pretrained", "teaching", "endurance", "random_user", "faults")
 
