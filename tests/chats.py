@@ -27,5 +27,5 @@ def _conversations():
 def chatty_run():
     exchanges = tuple(each for pairs in _conversations() for each in chained(pairs))
     held_out = (chained([telling("Ana"), (WHO, "Eres Ana.")])[-1],)
-    choices = {"model": "gpt", "layers": 2, "width": 16, "heads": 2, "context": 48, "epochs": 120, "batch": 16}
+    choices = {"model": "gpt", "layers": 2, "width": 32, "heads": 2, "context": 48, "epochs": 260, "batch": 16}
     return finish(Trainer(new_run(Corpus("chats", exchanges, held_out), choices)))

@@ -6,7 +6,7 @@ from typing import Any
 
 from dani_model.evaluation.calibration import Calibration
 from dani_model.evaluation.curve import CurveReading
-from dani_model.evaluation.figures import Figures
+from dani_model.evaluation.figures import Estimate, Figures
 from dani_model.inference.notebook import table
 from dani_model.messages import Note
 from dani_model.tokenizers.roles import Conversation
@@ -41,6 +41,7 @@ class SplitReport:
     calibration: Calibration | None  # None for the training split
     first_token_calibration: Calibration | None  # and for plain text
     failures: tuple[Failure, ...] = field(repr=False)  # for the training split, only when nothing is held out
+    skills: dict[str, Estimate] = field(default_factory=dict)  # whole replies right, for the bundled conversations
 
 
 @dataclass(frozen=True, repr=False)

@@ -1,5 +1,6 @@
 """Scoring the network and the two baselines on every split."""
 
+from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
 from random import Random
@@ -15,8 +16,8 @@ from dani_model.evaluation.calibration import calibrate
 from dani_model.evaluation.card import Report, SplitReport
 from dani_model.evaluation.curve import read_curve
 from dani_model.evaluation.failures import failures
-from dani_model.evaluation.figures import figures, first_tokens
-from dani_model.evaluation.scores import evaluate
+from dani_model.evaluation.figures import Estimate, figures, first_tokens, share
+from dani_model.evaluation.scores import Scores, evaluate
 from dani_model.messages import DaniError, Note
 from dani_model.training.examples import encode
 from dani_model.training.machine import one_thread
@@ -94,6 +95,7 @@ class _Scorer:
                 calibrate(forced.confidence[first], forced.right[first]) if held_out and keys else None
             ),
             failures=failures(self._snapshot, examples, scores) if held_out or len(self._splits) == 1 else (),
+            skills=_by_skill(scores) if held_out and self._snapshot.corpus.generated else {},
         )
 
     def _step_prepared(self) -> None:
@@ -103,6 +105,16 @@ class _Scorer:
     def _advance(self, exchanges: int) -> None:
         self._done += exchanges
         self._progress(1 - (1 - self._prepared) * (1 - self._done / self._total))
+
+
+def _by_skill(scores: Scores) -> dict[str, Estimate]:
+    """A generated case has its skill as its origin."""
+    from dani_model.data.generators.skills import SKILLS  # slow to import
+
+    right = defaultdict(list)
+    for exchange, hit in zip(scores.exchanges, scores.right, strict=True):
+        right[exchange.origin].append(hit)
+    return {skill: share(right[skill]) for skill in SKILLS if skill in right}
 
 
 def _sample(examples: Batch, keys: list[Hashable], seed: int) -> list[int]:

@@ -96,15 +96,21 @@ def _owner(vocabulary: Vocabulary, name: str, place: tuple[int, ...]) -> str:
     return vocabulary.text(place[0]) if name == "embedding" else ""
 
 
-def column_named(vocabulary: Vocabulary, text: str) -> int:
-    """The output that a user means: spelt exactly so, or else the same but for case and accents."""
-    text = clean(text)
+def column_named(vocabulary: Vocabulary, text: str, spaced: bool = False) -> int:
+    """The output that a user means: spelt exactly so, or else the same but for case and accents.
+
+    Where a token holds its space, ␣ stands for that. With `spaced`, such a token is the likelier meaning.
+    """
+    text = clean(text).replace("␣", " ")
+    forms = (f" {text}", text) if spaced else (text, f" {text}")
     spellings = [vocabulary.text(id_) for id_ in vocabulary.outputs]
-    if text in spellings:
-        return spellings.index(text)
-    for column, spelling in enumerate(spellings):
-        if fold(spelling) == fold(text):
-            return column
+    for alike in (str, fold):
+        listed = list(map(alike, spellings))
+        if found := [listed.index(form) for form in map(alike, forms) if form in listed]:
+            return found[0]
+    if len(pieces := vocabulary.tokenizer.split(forms[0])) > 1 and vocabulary.tokenizer.table():
+        spelt = " ".join(vocabulary.tokenizer.spell(each).replace(" ", "␣") for each in pieces[:12])
+        raise DaniError("“{word}” is several tokens: {pieces}. Choose one.", word=text[:40], pieces=spelt)
     raise DaniError(
         "“{word}” is in no training reply, so Dani cannot say it. Choose one token that is.", word=text[:40]
     )

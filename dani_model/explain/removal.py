@@ -21,6 +21,7 @@ class WordEffect:
     known: bool
     without: float  # the token's probability without it
     effect: float  # the probability lost without it
+    place: int = 0  # among the tokens read
 
 
 Watch = Callable[[float, list[WordEffect]], None]
@@ -41,7 +42,7 @@ def word_effects(prediction: Prediction, watch: Watch | None = None) -> list[Wor
     found: dict[int, WordEffect] = {}
     for done, without in _reruns(prediction, list(labels)):
         found = {
-            at: WordEffect(*labels[at], left, prediction.probability - left) for at, left in without.items()
+            at: WordEffect(*labels[at], left, prediction.probability - left, at) for at, left in without.items()
         } | found
         if watch:
             watch(done, [found[place] for place in sorted(found)])

@@ -36,8 +36,22 @@ def sources(prediction: Prediction, count: int = 10) -> list[Influence]:
     The likeness is a dot product over every weight. It takes no gradient per exchange: nudge the weights along this
     prediction's gradient, and see how far the same token's margin moves in each of them.
     """
+    return _ranked(prediction, _candidates(prediction, count))[:count]
+
+
+def least_telling(prediction: Prediction, suspected: Sequence[int]) -> list[int]:
+    """As many other rows that have the token, if there are: those that rank lowest. Of too many, in a fair sample."""
+    snapshot = with_training(prediction.model)
+    replies = snapshot.examples.targets
+    holders = replies.owners()[replies.ids == snapshot.vocabulary.outputs[prediction.column]]
+    rows = np.setdiff1d(holders, [*suspected, *snapshot.corpus.overruled]).astype(np.intp)
+    rows = _fitting(snapshot, np.random.default_rng(snapshot.settings.seed).permutation(rows), len(suspected))
+    return [each.row for each in _ranked(prediction, rows)[::-1][: len(suspected)]]
+
+
+def _ranked(prediction: Prediction, rows: Ints) -> list[Influence]:
     snapshot, column = with_training(prediction.model), prediction.column
-    network, rows = snapshot.network, _candidates(prediction, count)
+    network = snapshot.network
     if not len(rows) or len(snapshot.vocabulary.outputs) < 2:
         return []
     forward = network.forward(prediction.context)
@@ -51,7 +65,7 @@ def sources(prediction: Prediction, count: int = 10) -> list[Influence]:
 
     candidates = _with_little_before(snapshot.examples.take(rows))
     influences = (_margins(nudged, candidates, column) - _margins(network, candidates, column)) / (NUDGE * length)
-    best = np.argsort(-influences, kind="stable")[:count]
+    best = np.argsort(-influences, kind="stable")
     return [Influence(int(rows[i]), snapshot.corpus.examples[rows[i]], float(influences[i])) for i in best]
 
 
@@ -83,8 +97,12 @@ def _candidates(prediction: Prediction, count: int) -> Ints:
         promise = examples.closeness(np.array(asked))
         promise[owners[replies.ids[places - 1] == previous]] += 1
         promise = promise[rows]
-    rows = rows[np.argsort(-promise, kind="stable")]
-    fitting = np.searchsorted(_with_little_before(examples.take(rows)).lengths.cumsum(), CANDIDATE_TOKENS)
+    return _fitting(snapshot, rows[np.argsort(-promise, kind="stable")], count)
+
+
+def _fitting(snapshot: Snapshot, rows: Ints, count: int) -> Ints:
+    """The first rows, as many as there is time to rank."""
+    fitting = np.searchsorted(_with_little_before(snapshot.examples.take(rows)).lengths.cumsum(), CANDIDATE_TOKENS)
     return rows[: max(2 * count, int(fitting))]
 
 
@@ -122,16 +140,20 @@ def _margins(network: Network, batch: Batch, column: int) -> Floats:
 
 @dataclass(frozen=True)
 class Proof:
-    """The token's probability at the same step of three runs."""
+    """The token's probability at the same step of each run."""
 
     removed: int
     original: float
     without_sources: float
     without_random: float
+    lowest: int = 0  # rows in the harder control; fewer than `removed` if no more have the token
+    without_lowest: float | None = None
 
 
 def prove(prediction: Prediction, rows: Sequence[int], progress: Callable[[float], None] = lambda _: None) -> Proof:
-    """Trains twice more, the same in every way but one: first these rows get no weight, then as many random others."""
+    """Trains again, the same in every way but that some rows get no weight: these, then as many at random, then the
+    `least_telling`. That last control shows whether the ranking matters, or only having the token.
+    """
     snapshot = with_training(prediction.model)
     if snapshot.step == 0:
         raise DaniError("This model is untrained, so no exchange has taught it anything yet.")
@@ -140,12 +162,15 @@ def prove(prediction: Prediction, rows: Sequence[int], progress: Callable[[float
         raise DaniError("The proof needs sources to remove, and as many other exchanges for the control.")
     control = np.random.default_rng((snapshot.settings.seed, *rows)).choice(others, len(rows), replace=False)
 
+    lowest = least_telling(prediction, rows)
+    trials = [list(rows), control.tolist(), *[lowest] * bool(lowest)]
+
     def report(done: int, learner: Learner, _loss: float) -> None:
-        progress((done + learner.step / snapshot.step) / 2)
+        progress((done + learner.step / snapshot.step) / len(trials))
 
     probabilities = []
-    for done, ignored in enumerate((list(rows), control.tolist())):
+    for done, ignored in enumerate(trials):
         learner = replay(snapshot, ignored)
         learner.learn(snapshot.step, partial(report, done, learner))
         probabilities.append(probability_then(learner.snapshot().silencing(prediction.reply.silenced), prediction))
-    return Proof(len(rows), prediction.probability, *probabilities)
+    return Proof(len(rows), prediction.probability, probabilities[0], probabilities[1], len(lowest), *probabilities[2:])

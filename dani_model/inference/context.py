@@ -4,12 +4,11 @@ import re
 from dataclasses import dataclass
 
 from dani_model.inference.model import LanguageModel
-from dani_model.messages import Note
+from dani_model.messages import DaniError, Note
 from dani_model.text import fold
 from dani_model.tokenizers.roles import Conversation, Role
 from dani_model.tokenizers.templates import room_for_prompt
 
-ONE_TURN = Note("This model reads one message at a time. The GPT follows a conversation.", remedy="model")
 _FOLLOW_UP = re.compile(
     r"\W*(y|and|what about) |.*\b(como me llamo|mi nombre\W*$|te (dije|he dicho)|acabo de decir|what.?i?s my name)"
 )
@@ -22,8 +21,19 @@ class Window:
     dropped: int  # the oldest questions that no longer fit, each with its reply
 
 
-def converses(model: LanguageModel) -> bool:
-    return model.template.remembers and not model.continues
+def why_one_turn(model: LanguageModel) -> Note:
+    """For a model that does not remember."""
+    if model.continues:
+        return Note("This model continues text, so it holds no conversation.")
+    if model.template.remembers:
+        return Note("This GPT learnt from no conversations, so it reads one message at a time.")
+    return Note("This model reads one message at a time. The GPT follows a conversation.", remedy="model")
+
+
+def require_memory(model: LanguageModel) -> None:
+    if not model.remembers:
+        why = why_one_turn(model)
+        raise DaniError(why.template, **why.details)
 
 
 def window(model: LanguageModel, history: Conversation, question: str = "") -> Window:

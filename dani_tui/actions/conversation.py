@@ -1,6 +1,6 @@
 """Starting a conversation, and changing its earlier turns."""
 
-from dani_model.inference.context import ONE_TURN
+from dani_model.inference.context import why_one_turn
 from dani_model.messages import DaniError, Note
 from dani_tui.actions.registry import action, frame_action
 from dani_tui.dialogs.form import Field, Form, Values
@@ -22,7 +22,7 @@ def new(pages: Pages, _: str) -> None:
         pages.workspace.send(ShowPage("lab", "chat", focus=True))
         conversation.begin(session)
     else:
-        session.tell(ONE_TURN, action="network")
+        session.tell(why_one_turn(session.model), action="network")
 
 
 def _turn(workspace: Workspace, number: str) -> ReplyEntry:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from dani_model.data.examples import exchanges_in
-from dani_model.messages import DaniError, Note
+from dani_model.messages import Note
 from dani_model.text import clean
 from dani_model.tokenizers.roles import Conversation
 from dani_tui.cli import options
@@ -72,10 +72,10 @@ def _print_on_one_line(text: str) -> None:
 def history_of(model: "LanguageModel", given: options.Given) -> Conversation:
     """The messages given with --after, and the model's replies to them."""
     from dani_model.inference.chat import converse, history_after
-    from dani_model.inference.context import ONE_TURN, converses
+    from dani_model.inference.context import require_memory
 
-    if given["after"] and not converses(model):
-        raise DaniError(ONE_TURN.template, **ONE_TURN.details)
+    if given["after"]:
+        require_memory(model)
     answers = converse(model, given["after"], given.get("neural_only", False))
     if support := next((each.support for each in answers if each.support), None):
         remark(support.text)

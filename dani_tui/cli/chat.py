@@ -26,13 +26,13 @@ from dani_tui.strings import t
 @options.system
 @options.as_json
 def chat(seed: int | None, **given: Any) -> None:
-    from dani_model.inference.context import ONE_TURN, converses
+    from dani_model.inference.context import why_one_turn
 
     sampling, rng = options.sampling_of(given), Random(seed)
     model = model_of(given)
-    remembers, typed = converses(model), sys.stdin.isatty()
+    remembers, typed = model.remembers, sys.stdin.isatty()
     if not remembers:
-        remark(ONE_TURN)
+        remark(why_one_turn(model))
     if typed:
         remark(t("Type a message on each line. An empty line starts a new conversation, and Ctrl+C ends."))
     history: Conversation = ()

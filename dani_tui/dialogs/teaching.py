@@ -20,4 +20,6 @@ def teaching_form(workspace: Workspace, exchange: Exchange, teach: Callable[[Exc
         Field("answer", t("Dani should say"), exchange.answer),
     ]
     intro = t("The network itself learns it, new words and all. It is kept for next time.")
+    if workspace.session.converses:
+        intro += " " + t("It learns it with no earlier turns, so write a question that stands alone.")
     workspace.open(Form(t("Teach Dani"), intro, fields, submit, start="answer" if exchange.question else "question"))

@@ -1,8 +1,7 @@
 """What a user should know about a corpus as soon as it is opened, and about a conversation as it goes."""
 
 from dani_model.data.conflicts import conflict_notes
-from dani_model.data.examples import history_of
-from dani_model.inference.context import ONE_TURN, converses, is_follow_up
+from dani_model.inference.context import is_follow_up, why_one_turn
 from dani_model.inference.model import LanguageModel
 from dani_model.messages import Note
 from dani_model.storage.library import Library
@@ -24,8 +23,8 @@ def advice(library: Library, run: Run) -> list[Notice]:
         notices.append(
             Notice(Note("It draws each token at random, by its probability. Ctrl+G changes that."), action="sampling")
         )
-    if not run.snapshot.template.remembers and any(map(history_of, corpus.train)):
-        notices.append(Notice(ONE_TURN, "warning", "network"))
+    if not run.snapshot.template.remembers and corpus.has_turns:
+        notices.append(Notice(why_one_turn(run.snapshot), "warning", "network"))
     elif run.snapshot.settings.model == "classic" and corpus.is_small_faq:
         offer = Note("With so few phrasings of each answer, the transformer copes better with rewording: Ctrl+N.")
         notices.append(Notice(offer, "warning", "network"))
@@ -37,8 +36,8 @@ def advice(library: Library, run: Run) -> list[Notice]:
 def conversation_tip(chat: ChatLog, model: LanguageModel, turn: ReplyEntry) -> Notice | None:
     if turn.kind != "reply" or model.continues:
         return None
-    if not converses(model):
-        return Notice(ONE_TURN, action="network") if is_follow_up(turn.reply.question) else None
+    if not model.remembers:
+        return Notice(why_one_turn(model), action="network") if is_follow_up(turn.reply.question) else None
     if len(chat.conversation) != TIP_AFTER:
         return None
-    return Notice(Note("Now take its memory away: /strike 1 strikes out the first turn."), action="strike 1")
+    return Notice(Note("Now make it forget: /strike 1 strikes out turn 1."), action="strike 1")

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import pairwise
 
-from dani_model.inference.context import ONE_TURN
+from dani_model.inference.context import require_memory
 from dani_model.inference.generation import Watch, score_reply
 from dani_model.inference.support import is_private
 from dani_model.messages import DaniError
@@ -34,8 +34,7 @@ def begin(session: Session, history: Conversation = ()) -> None:
 def turn_named(session: Session, number: int | None) -> ReplyEntry:
     """By its number in the conversation under way, from 1; or else the selected one."""
     turns = session.chat.conversation
-    if not session.converses:
-        raise DaniError(ONE_TURN.template, **ONE_TURN.details)
+    require_memory(session.model)
     if not turns:
         raise DaniError("This conversation has no turns yet. Say something first.")
     if number is None and session.chat.turn in turns:

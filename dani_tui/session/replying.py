@@ -8,6 +8,8 @@ from dani_model.inference.sampling import Sampling
 from dani_model.tokenizers.roles import Conversation
 from dani_tui.session.chat import ReplyEntry, SupportEntry
 
+INDEXED_EARLY = 20_000  # examples
+
 
 def answered(
     model: LanguageModel,
@@ -23,6 +25,11 @@ def answered(
         return SupportEntry(given.reply.question, given.support)
     origin = provenance(model, given.reply)
     return ReplyEntry(given.reply, "reply", origin, given.catalog, given.familiarity, 0, given.support)
+
+
+def warm_up(model: LanguageModel) -> None:
+    """A large corpus takes a second or two to index, which is better spent before the first question than on it."""
+    provenance(model, answer(model, "hola").reply)
 
 
 def most_doubted(reply: Reply) -> int:

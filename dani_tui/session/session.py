@@ -8,7 +8,6 @@ from typing import TypeVar
 from dani_model.data.examples import Exchange
 from dani_model.explain.prediction import predict
 from dani_model.explain.provenance import Provenance, provenance
-from dani_model.inference.context import converses
 from dani_model.inference.generation import Reply, branch, score_reply
 from dani_model.inference.model import LanguageModel
 from dani_model.inference.sampling import GREEDY, Sampling
@@ -26,7 +25,7 @@ from dani_tui.session.choosing import Choosing
 from dani_tui.session.last_opened import remember_opened
 from dani_tui.session.needs import CORPUS
 from dani_tui.session.outcome import run_notices, stage_notices
-from dani_tui.session.replying import answered, most_doubted
+from dani_tui.session.replying import INDEXED_EARLY, answered, most_doubted, warm_up
 from dani_tui.session.selection import Inspection, Selection
 from dani_tui.session.status import Status
 from dani_tui.session.streaming import Streaming
@@ -95,7 +94,7 @@ class Session:
 
     @property
     def converses(self) -> bool:
-        return self.status.model is not None and converses(self.model)
+        return self.status.model is not None and self.model.remembers
 
     @property
     def history(self) -> Conversation:
@@ -122,6 +121,8 @@ class Session:
                 self.tasks.run(lambda: advice(library, run), self._advise)
                 if not library.root:  # as a lesson's has
                     self.tasks.run(lambda: remember_opened(library), lambda _: None)
+            if run and len(run.snapshot.corpus.train) > INDEXED_EARLY:
+                self.tasks.run(partial(warm_up, run.snapshot), lambda _: None)
             if status.bare and not self._warned:
                 self._warned = True
                 self.tell(WARNING, "warning")

@@ -5,6 +5,7 @@ import re
 from rich.style import Style
 from rich.text import Text
 
+from dani_model.data.examples import Example, history_of, question_of
 from dani_model.explain.prediction import Prediction
 from dani_model.inference.generation import Reply
 from dani_model.text import clean
@@ -31,6 +32,11 @@ def question_text(reply: Reply) -> Text:
         if not word.known:
             text.stylize(ink.warning + Style(underline=True), start, position)
     return text
+
+
+def asked_in(example: Example) -> str:
+    """Its question, after ↳ if other turns came before."""
+    return "↳ " * any(turn.role == Role.USER for turn in history_of(example)) + question_of(example)
 
 
 def earlier_questions(history: Conversation, most: int) -> str:

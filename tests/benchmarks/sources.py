@@ -43,7 +43,7 @@ def main(shared, network="classic"):
     for question in questions:
         prediction = doubted(snapshot, question)
         proofs.append(proof := prove(prediction, suspects(prediction)))
-        print(f"{proof.original:.4f} {proof.without_sources:.4f} {proof.without_random:.4f}  {question}", flush=True)
+        print(proof, question, flush=True)
     wins = sum(proof.without_sources < min(proof.without_random, proof.original) for proof in proofs)
     lost = [
         statistics.mean(proof.original - getattr(proof, run) for proof in proofs)
@@ -52,6 +52,8 @@ def main(shared, network="classic"):
     print(
         f"lower without the sources in {wins} of {QUESTIONS}; mean loss {lost[0]:.3f} against {lost[1]:.3f} at random"
     )
+    harder = [proof.without_sources < proof.without_lowest for proof in proofs if proof.lowest]
+    print(f"lower than without the lowest ranked that have the token in {sum(harder)} of {len(harder)}")
 
 
 if __name__ == "__main__":

@@ -87,7 +87,7 @@ async def test_tokens_attention_and_layers_open_up_a_reply_on_a_small_screen(tmp
     async with using(chatty(tmp_path), size=(80, 24)) as user:
         await user.trained()
         await user.send("/tokens me llamo ñ")
-        await user.sees("one byte of a longer character")
+        await user.sees("is one byte of a")
         await user.press("down")
         await user.sees("Before any merge, each byte is a piece: 11")
         await user.ask("me llamo Ana")
@@ -95,7 +95,7 @@ async def test_tokens_attention_and_layers_open_up_a_reply_on_a_small_screen(tmp
         await user.send("/tab attention")
         await user.sees("<user>me llamo Ana")
         await user.send("/tab matrix")
-        await user.sees("÷ √8")
+        await user.sees("÷ √16")
         await user.press("up", *["right"] * 30)
         await user.sees("the mask hides")
         await user.send("/tab layers")

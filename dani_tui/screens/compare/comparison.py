@@ -7,7 +7,6 @@ from dani_model.evaluation.comparison import Contest, contest
 from dani_model.explain.order import Readings, readings, reordered
 from dani_model.explain.prediction import Prediction, predict
 from dani_model.inference.chat import suggestions
-from dani_model.inference.context import converses
 from dani_model.inference.generation import Reply, generate
 from dani_model.inference.support import Support, support_for
 from dani_model.tokenizers.roles import Conversation
@@ -103,7 +102,7 @@ def _answer(
     if support and not support.beside:
         return Answers(question, (), 0, (), None, (), support)
     replies = tuple(
-        generate(snapshot, question, history=history if converses(snapshot) else ())
+        generate(snapshot, question, history=history if snapshot.remembers else ())
         for snapshot, history in zip(snapshots, histories, strict=True)
     )
     if index is None:

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from functools import partial
 
 from dani_model.data.examples import Exchange
-from dani_model.inference.context import converses
 from dani_model.inference.generation import Reply, generate
 from dani_model.inference.model import LanguageModel, Piece
 from dani_model.inference.support import Support, support_for
@@ -67,7 +66,7 @@ class Side:
         model, asked = self.model, self.response.result.key
         same = isinstance(asked, tuple) and asked[:2] == (question, self.history)
         if model and not (same and self.response.busy):
-            work = partial(_respond, model, question, self.history if converses(model) else ())
+            work = partial(_respond, model, question, self.history if model.remembers else ())
             self.response.want((question, self.history, model), work, keep=same)
 
     def go_on(self) -> None:

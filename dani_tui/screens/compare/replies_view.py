@@ -15,7 +15,7 @@ from dani_tui.screens.compare.results_view import badge
 from dani_tui.strings import number, t
 from dani_tui.strings.names import caveats, epoch_name, shorten
 from dani_tui.views.bars import bars
-from dani_tui.views.replies import earlier_questions, question_text, reply_text
+from dani_tui.views.replies import asked_in, earlier_questions, question_text, reply_text
 
 GAP = 3
 
@@ -58,7 +58,7 @@ def asked_line(answers: Answers, width: int) -> Text:
 
 def outcome_row(outcome: Outcome, place: int, current: bool, width: int) -> Text:
     marks = [line(("✓ ", ink.good) if right else ("✗ ", ink.bad)) for right in outcome.right]
-    return pick(row(line(*marks, " ", shorten(outcome.exchange.question, width)), current, width), "case", place)
+    return pick(row(line(*marks, " ", shorten(asked_in(outcome.exchange), width)), current, width), "case", place)
 
 
 def order_view(answers: Answers, names: list[str], width: int) -> Lines:

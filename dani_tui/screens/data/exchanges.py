@@ -129,8 +129,9 @@ class ExchangePane(Pane):
     NEEDS = (CORPUS,)
     TITLE = Note("Tokens")
     ABOUT = Note(
-        "The chosen exchange as the network sees it. The question is cut into tokens, without capitals, accents or "
-        "punctuation, and ? marks an unknown one. Each token of the reply is shaded by the probability that the "
+        "The chosen exchange as the network sees it. The question is cut into tokens, and ? marks an unknown one. Only "
+        "a GPT keeps its capitals, accents and punctuation, or reads the turns before it (↳ in the list). "
+        "Each token of the reply is shaded by the probability that the "
         "network gives it after the ones before. A token that it cannot say has none, and stays out of the loss."
     )
 

@@ -4,7 +4,6 @@ from rich.text import Text
 
 from dani_model.data.audit import Kind
 from dani_model.data.corpus import Corpus
-from dani_model.data.examples import question_of
 from dani_model.explain.listing import Listing
 from dani_model.inference.generation import Reply
 from dani_model.messages import Note
@@ -13,7 +12,7 @@ from dani_tui.drawing.layout import Lines, Part, cell, flow, line, note, pick, r
 from dani_tui.screens.data.browser import Table
 from dani_tui.strings import number, percent, say, t
 from dani_tui.strings.names import caveats, name, origin_of, shorten, token_name
-from dani_tui.views.replies import reply_text
+from dani_tui.views.replies import asked_in, earlier_questions, reply_text
 
 SIGNS: dict[Kind, str] = {"duplicate": "=", "conflict": "≠", "leak": "↔"}
 FILTERS = {
@@ -79,7 +78,7 @@ def table_heading(corpus: Corpus, width: int) -> Text:
 
 def table_row(table: Table, at: int, current: bool, width: int) -> Text:
     listing = table.listing
-    question, answer = (shorten(text, width) for text in (question_of(listing.examples[at]), listing.examples[at].text))
+    question, answer = (shorten(text, width) for text in (asked_in(listing.examples[at]), listing.examples[at].text))
     loss = number(float(table.losses.values[at]), ".3f") if table.losses else "·"
     signs = "".join(SIGNS[kind] for kind in listing.faults_of(at))
     split = listing.split(at)
@@ -98,10 +97,12 @@ def exchange_view(listing: Listing, at: int, reply: Reply, width: int) -> Lines:
         token=t("‹end›") if hardest.end else t("“{text}”", text=shorten(token_name(hardest.text), 24)),
         share=percent(hardest.probability),
     )
-    lines = wrap(sentence, width)
+    lines, spell = wrap(sentence, width), reply.model.tokenizer.spell if reply.model else str
+    if earlier := earlier_questions(reply.history, 2 * width - 12):
+        lines += note(t("Read before: ") + earlier, width)
     words = [
         line(
-            (shorten(token_name(word.token), width), ink.cursor if word.known else ink.warning + ink.cursor),
+            (shorten(token_name(spell(word.token)), width), ink.cursor if word.known else ink.warning + ink.cursor),
             *[("?", ink.warning)] * (not word.known),
         )
         for word in reply.words[:MOST_WORDS]

@@ -83,8 +83,12 @@ def tabs(lab: Lab, _: str) -> None:
     lab.workspace.open(choice_among(t("Inspector"), items))
 
 
+def _column(seen: Inspection, typed: str) -> int:
+    return column_named(seen.source.vocabulary, typed, spaced=seen.prediction.text.startswith(" "))
+
+
 def _branch(session: Session, token: str, more: int | None, seen: Inspection) -> None:
-    column = column_named(seen.source.vocabulary, token) if token else session.selection.rival
+    column = _column(seen, token) if token else session.selection.rival
     if more is None and column in (None, seen.prediction.column) and seen.prediction.reply.ended:
         raise DaniError("Pick another candidate in the bars first, with ↑ ↓ or a click.")
     session.branch(seen, seen.prediction.column if column is None else column, more)
@@ -103,7 +107,7 @@ def branch_step(lab: Lab, token: str) -> None:
 @on_page("rival", Note("Name a token to compare with, or to learn"), "rival")
 def rival(lab: Lab, token: str) -> None:
     def choose(text: str, seen: Inspection) -> None:
-        lab.session.selection.rival = column_named(seen.source.vocabulary, text)
+        lab.session.selection.rival = _column(seen, text)
         if lab.inspector.tab_name != "learning":
             lab.show_tab("arithmetic")
 

@@ -5,12 +5,12 @@ from typing import NamedTuple
 from rich.style import Style
 from rich.text import Text
 
-from dani_model.inference.context import Window, converses
+from dani_model.inference.context import Window, why_one_turn
 from dani_model.inference.model import LanguageModel
 from dani_tui.drawing.ink import ink
 from dani_tui.drawing.layout import Lines, joined, line, note, pick, rule, wrap
 from dani_tui.session.chat import Fresh, ReplyEntry
-from dani_tui.strings import number, t
+from dani_tui.strings import number, say, t
 from dani_tui.strings.names import shorten
 
 _THIN = Style(bold=False)
@@ -28,8 +28,10 @@ def seen_mark() -> Text:
 def opening_lines(model: LanguageModel | None, width: int) -> Lines:
     if model is None or model.continues:
         return []
-    if converses(model):
+    if model.remembers:
         return note(t("It remembers the turns marked ▎. Ctrl+B starts afresh."), width)
+    if model.template.remembers:
+        return note(say(why_one_turn(model)), width)
     return wrap(
         pick((t("It reads one message at a time. The GPT remembers: Ctrl+N."), ink.muted), "action", "network"), width
     )

@@ -6,7 +6,7 @@ from dani_tui.drawing.layout import Lines
 from dani_tui.screens.report.grading import Graded, Grading
 from dani_tui.screens.report.pane import ReportPane
 from dani_tui.strings import t
-from dani_tui.views.report.scores import footnotes, spaced, split_bars, split_table, summary, table_key
+from dani_tui.views.report.scores import footnotes, skill_table, spaced, split_bars, split_table, summary, table_key
 from dani_tui.widgets.sheet import look
 from dani_tui.widgets.workspace import Workspace
 
@@ -37,7 +37,8 @@ class ScoresPane(ReportPane):
             self._tables = key, {name: split_table(each, width) for name, each in reversed(card.splits.items())}
         others = dict(self._tables[1])
         chosen = table_key(width) + others.pop(split.name) + footnotes(card, width)
-        return Drawing(spaced([summary(card, width), split_bars(card, width, split.name), chosen, *others.values()]))
+        opening = [summary(card, width), split_bars(card, width, split.name), skill_table(split, width)]
+        return Drawing(spaced([*opening, chosen, *others.values()]))
 
     def picked(self, *what: str | int) -> None:
         self.grading.chosen = str(what[1])

@@ -12,7 +12,7 @@ from dani_tui.drawing.layout import Lines, cell, line, pick, row, wrap
 from dani_tui.drawing.rows import Rows
 from dani_tui.strings import t
 from dani_tui.strings.names import name, shorten
-from dani_tui.views.replies import END_MARK
+from dani_tui.views.replies import END_MARK, earlier_questions
 
 ROWS = 3  # of each failure in a list
 LONGEST = 300  # characters shown of a text
@@ -51,6 +51,9 @@ def failure_lines(failure: Failure, width: int, current: bool = False) -> Lines:
         return wrap(marked, width, margin) if current else [cell(line(margin, marked), width)]
 
     question = line((shorten(failure.question, LONGEST), ink.strong))
+    room = 2 * width if current else width - question.cell_len - 6
+    if room > 8 and (earlier := earlier_questions(failure.history, room)):
+        question = line((f"{earlier} › ", ink.muted), question)
     first, *rest = wrap(question, width - 2) if current else [question]
     return [
         row(first, current, width),

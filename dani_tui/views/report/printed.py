@@ -7,7 +7,16 @@ from dani_tui.strings import t
 from dani_tui.strings.names import epoch_name, name
 from dani_tui.views.report.failures import failure_lines, failures_sentence
 from dani_tui.views.report.readings import calibration_view, curve_reading
-from dani_tui.views.report.scores import footnotes, heading, spaced, split_bars, split_table, summary, table_key
+from dani_tui.views.report.scores import (
+    footnotes,
+    heading,
+    skill_table,
+    spaced,
+    split_bars,
+    split_table,
+    summary,
+    table_key,
+)
 
 PRINTED_FAILURES = 5
 WIDEST = 88  # columns; a wider table is harder to read across
@@ -22,6 +31,7 @@ def report_view(card: Report, width: int) -> Lines:
     blocks = [
         section(f"{name(card.model)} · {epoch_name(card.epoch)}", summary(card, width)),
         split_bars(card, width),
+        skill_table(quoted, width),
         table_key(width) + footnotes(card, width),
         *(split_table(split, width) for split in reversed(card.splits.values())),
         section(t("Curve"), curve_reading(card.curve, width)),

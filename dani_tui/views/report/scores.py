@@ -6,9 +6,10 @@ from rich.text import Text
 from dani_model.evaluation import Report, SplitReport
 from dani_tui.drawing.ink import ink
 from dani_tui.drawing.layout import Lines, beside, cell, flow, line, note, pick, wrap
-from dani_tui.strings import say
+from dani_tui.strings import say, t
 from dani_tui.strings.names import name
 from dani_tui.views.report import wording as words
+from dani_tui.views.skills import skill_name
 
 VALUE = 8  # columns, at most
 
@@ -41,6 +42,23 @@ def split_bars(card: Report, width: int, current: str | None = None) -> Lines:
             (about if roomy and not lines else "", ink.muted),
         )
         lines.append(pick(drawn, "split", split.name))
+    return lines
+
+
+def skill_table(split: SplitReport, width: int) -> Lines:
+    if not split.skills:
+        return []
+    names = [skill_name(skill) for skill in split.skills]
+    label = min(max(map(cell_len, names)) + 1, width - 24)
+    room, lines = (
+        min(40, width - label - VALUE - 11),
+        [heading(line((t("Whole replies right, by skill"), ink.key)), width)],
+    )
+    for title, estimate in zip(names, split.skills.values(), strict=True):
+        value, interval = words.written("exact_reply", estimate)
+        filled = round(estimate.value * room)
+        drawn = ("▆" * filled, ink.probability(estimate.value)), ("·" * (room - filled), ink.faint)
+        lines.append(line(cell(title, label), *drawn, cell(value, VALUE, right=True), (f" {interval}", ink.muted)))
     return lines
 
 
@@ -97,7 +115,7 @@ def heading(title: Text, width: int) -> Text:
 
 
 def spaced(blocks: list[Lines]) -> Lines:
-    return [each for block in blocks for each in (line(), *block)][1:]
+    return [each for block in blocks if block for each in (line(), *block)][1:]
 
 
 def footnotes(card: Report, width: int) -> Lines:

@@ -11,6 +11,7 @@ from dani_model import DaniError, Model, load_pretrained
 from dani_model.explain import copying
 from dani_model.explain.attention import attention_matrix
 from dani_model.explain.cutting import cut
+from dani_model.explain.gradient_step import column_named
 from dani_model.explain.layers import firing, logit_lens
 from dani_model.explain.prediction import predict
 from dani_model.inference.chat import converse
@@ -38,8 +39,8 @@ def test_the_merges_lead_from_the_bytes_to_the_tokens(text):
 
 def test_a_published_tokenizer_shows_its_merges_too(tmp_path):
     model = load_pretrained(write_model(tmp_path / "tiny")).language_model
-    found = cut(model, "El gato hace miau")
-    assert found.merges and found.merges[-1].after == found.pieces == model.tokenize("El gato hace miau")
+    found = cut(model, "En Peru")
+    assert found.merges and found.merges[-1].after == found.pieces == model.tokenize("En Peru")
 
 
 def test_a_network_that_folds_its_questions_shows_them_as_it_reads_them(classic_run):
@@ -87,6 +88,14 @@ def test_the_window_drops_whole_exchanges_oldest_first():
     seen = window(model, history, WHO)
     assert seen.used <= seen.room and 0 < seen.dropped < 10
     assert window(model, history[2 * seen.dropped :], WHO) == replace(seen, dropped=0)
+
+
+def test_a_typed_word_names_the_token_that_holds_its_space():
+    vocabulary = chatty_run().snapshot.vocabulary
+    assert vocabulary.output_text(column_named(vocabulary, "␣luis")) == " Luis"
+    assert [vocabulary.output_text(column_named(vocabulary, "me", spaced)) for spaced in (False, True)] == ["me", " me"]
+    with pytest.raises(DaniError, match="several tokens: ␣Luis a"):
+        column_named(vocabulary, "Luisa", spaced=True)
 
 
 def test_a_follow_up_is_told_from_a_question_that_stands_alone():

@@ -4,7 +4,7 @@ from dani_model.data.corpus import Corpus
 from dani_model.data.examples import Exchange
 from dani_model.explain.prediction import predict
 from dani_model.explain.provenance import provenance
-from dani_model.explain.sources import prove, sources
+from dani_model.explain.sources import least_telling, prove, sources
 from dani_model.inference.generation import generate, score_reply
 from dani_model.inference.model import LanguageModel
 from dani_model.messages import DaniError
@@ -71,10 +71,18 @@ def test_a_replay_with_nothing_removed_arrives_at_the_same_weights(any_run):
 def test_without_its_sources_a_token_is_never_learnt(any_run):
     prediction, seen = about(any_run.snapshot, CAT, 3), []
     proof = prove(prediction, [each.row for each in sources(prediction)], seen.append)
-    assert proof.removed == 3
+    assert (proof.removed, proof.lowest, proof.without_lowest) == (3, 0, None)
     assert proof.without_sources < 0.1 < 0.5 < min(proof.original, proof.without_random)
     assert seen == sorted(seen)
     assert seen[-1] == 1
+
+
+def test_the_harder_control_takes_out_exchanges_that_have_the_token_but_rank_lowest(classic_run):
+    prediction = about(classic_run.snapshot, CAT, 2)  # "hace", which every animal's sound has
+    ranked = [each.row for each in sources(prediction, 100)]
+    assert len(ranked) == 12 and least_telling(prediction, ranked[:3]) == ranked[:-4:-1]
+    proof = prove(prediction, ranked[:3])
+    assert proof.lowest == 3 and proof.without_sources < proof.without_lowest
 
 
 def test_a_taught_falsehood_is_traced_to_its_lesson(classic_run):

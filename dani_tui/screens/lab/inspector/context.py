@@ -4,6 +4,7 @@ from itertools import pairwise
 
 import numpy as np
 from rich.cells import cell_len
+from rich.style import Style
 from rich.text import Text
 
 from dani_model.arrays import Floats
@@ -36,11 +37,13 @@ def shaded_context(prediction: Prediction, weights: Floats, width: int, height: 
     layouts = (_rows(sizes, width, set(breaks)) for breaks in (turns, exchanges, ()))
     rows = next((each for each in layouts if len(each) <= height), None) or _rows(sizes, width, set())
 
+    def style(at: int) -> Style:
+        share = float(weights[at])
+        hidden = at < len(read) and read[at].control and share < 0.01  # the template's tokens step back
+        return ink.faint if hidden else ink.glow(share, share >= MARKED)
+
     def drawn(places: range) -> Text:
-        shares = zip(labels[places.start : places.stop], weights[places.start : places.stop].tolist(), strict=True)
-        return line(
-            *(part for label, share in shares for part in ((label, ink.glow(share, share >= MARKED)), " " * apart))
-        )
+        return line(*(part for at in places for part in ((labels[at], style(at)), " " * apart)))
 
     lines = []
     for places, shown in _folded(rows, weights, height):

@@ -40,7 +40,7 @@ def feature_label(prediction: Prediction, feature: Feature) -> str:
         case "question mean":
             return t("question mean")
         case "question":
-            return text
+            return token_name(text)
         case "pieces":
             return t("{word}: pieces", word=shorten(text, 6))
         case "gist":
@@ -73,7 +73,9 @@ def features_view(prediction: Prediction, width: int, height: int) -> Lines:
     size = 2 if width >= 104 else 1
     wide, later = trace.inputs[0].values.size > WIDE, []
     columns = [
-        _sampled_inputs(prediction, max(3, height - len(opening) - 2)) if wide else _inputs(prediction, width, size)
+        _sampled_inputs(prediction, max(3, height - len(opening) - 2))
+        if wide
+        else _inputs(prediction, width, size, height - len(opening))
     ]
     if wide and size == 1:  # there is room beside the inputs for only one, and the contributions say more
         later.append(_activations(prediction, width, size))
@@ -102,17 +104,21 @@ def _pieces(prediction: Prediction, width: int) -> Lines:
     return [line(), *wrap(heading, width), *terms]
 
 
-def _inputs(prediction: Prediction, width: int, size: int) -> Lines:
+def _inputs(prediction: Prediction, width: int, size: int, height: int) -> Lines:
     features = prediction.trace.inputs
     shown = (
         features if len(features) <= MOST_FEATURES else features[: MOST_FEATURES // 2] + features[-MOST_FEATURES // 2 :]
     )
+    if newest := prediction.model.network.causal and len(features) >= height:  # the last one makes the prediction
+        shown = features[-max(4, min(MOST_FEATURES, height - 2)) :]
     scale = max(float(np.abs(feature.values).max()) for feature in shown)
     size = size if shown[0].values.size <= 16 else 1
     spare = width - size * shown[0].values.size - 1
     named = spare if 8 <= spare < 14 else 14  # shorter labels, where that keeps each vector on one line
     across = max(1, (width - named - 1) // size)
     lines = [line(cell((t("Features"), ink.accent), named + 1), heat_legend(scale))]
+    if newest and len(shown) < len(features):
+        lines += note(t("⋯ {count:,} earlier tokens", count=len(features) - len(shown)), width)
     for feature in shown:
         label = feature_label(prediction, feature)
         style = ink.muted if feature.origin in ("empty", "start") else ink.strong if feature.origin != "reply" else None
@@ -121,7 +127,7 @@ def _inputs(prediction: Prediction, width: int, size: int) -> Lines:
             lines.append(
                 line(cell(name, named), " ", heat(feature.values[first : first + across].tolist(), scale, size))
             )
-    if len(shown) < len(features):
+    if not newest and len(shown) < len(features):
         lines += note(t("{count} tokens in the middle are not drawn.", count=len(features) - len(shown)), width)
     return lines
 

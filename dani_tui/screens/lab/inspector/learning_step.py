@@ -1,5 +1,8 @@
 """One learning step, from the forward pass to the changed weights."""
 
+import math
+import re
+
 from dani_model.explain.gradient_step import LearningStep, WeightChange, learning_step
 from dani_model.messages import Note
 from dani_tui.drawing.contents import Drawing, Key
@@ -14,6 +17,8 @@ from dani_tui.session.session import Session
 from dani_tui.strings import number, percent, t
 from dani_tui.strings.names import quoted, shorten, token_name
 from dani_tui.views.waiting import waiting
+
+MOST_ARRAYS = 24  # more than these are listed by block
 
 
 class LearningTab(Tab):
@@ -60,13 +65,24 @@ def learning_view(step: LearningStep, width: int) -> Lines:
         line((t("2 · Error: p − wanted"), ink.accent)),
         *(line(cell(token_name(text), 12), signed(error, 9, "+.2g")) for text, error in step.errors),
     ]
-    largest, names = max(step.gradient_sizes.values()) or 1, max(map(len, step.gradient_sizes)) + 1
+    sizes = _by_block(step.gradient_sizes) if len(step.gradient_sizes) > MOST_ARRAYS else step.gradient_sizes
+    largest, names = max(sizes.values()) or 1, max(map(len, sizes)) + 1
     gradients = [
         line(cell(name, names), cell(number(size, ".2g"), 8, right=True), " ", bar(size / largest, 8, ink.muted))
-        for name, size in step.gradient_sizes.items()
+        for name, size in sizes.items()
     ]
     backward = [line((t("3 · Gradient, going back"), ink.accent)), *gradients]
     return wrap(sentence, width) + beside([forward, backward, _changes(step, min(width, 52))], width)
+
+
+def _by_block(sizes: dict[str, float]) -> dict[str, float]:
+    """The length of the gradient of each layer's attention, and of its feed-forward block."""
+    blocks: dict[str, float] = {}
+    for name, size in sizes.items():
+        if found := re.fullmatch(r"layer(\d+)_(?:(feed_forward|gate|expand|contract)|.).*", name):
+            name = f"L{found[1]}.FF" if found[2] else f"L{found[1]} {t('attention')}"
+        blocks[name] = math.hypot(blocks.get(name, 0), size)
+    return blocks
 
 
 def _weight_name(change: WeightChange) -> str:

@@ -1,8 +1,13 @@
 """Which words mattered."""
 
+from collections.abc import Sequence
+from itertools import accumulate
+
 from dani_model.explain.prediction import Prediction
 from dani_model.explain.removal import WordEffect, word_effects
+from dani_model.inference.generation import Reply
 from dani_model.messages import Note
+from dani_model.tokenizers.roles import Role, Turn
 from dani_tui.drawing.contents import Drawing
 from dani_tui.drawing.ink import ink
 from dani_tui.drawing.layout import Lines, beside, cell, line, wrap
@@ -69,19 +74,28 @@ def removal_view(prediction: Prediction, effects: list[WordEffect], width: int) 
         asked.sort(key=lambda each: -abs(each.effect))
     reply = prediction.reply
     title = t("Context") if len(asked) > len(reply.words) else t("Question")
-    tables = [_table(title, asked, scale, column), _table(t("Reply so far"), said[::-1], scale, column)]
+    speakers = _speakers(reply) if reply.history else []
+    tables = [_table(title, asked, scale, column, speakers), _table(t("Reply so far"), said[::-1], scale, column)]
     return wrap(sentence, width) + beside(tables, width)
 
 
-def _table(title: str, effects: list[WordEffect], scale: float, width: int) -> Lines:
+def _speakers(reply: Reply) -> list[str]:
+    """Who said each token of the prompt, and in which turn."""
+    turns = list(accumulate(turn.role == Role.USER for turn in (*reply.history, Turn(Role.USER, ""))))
+    names = {Role.USER: t("You"), Role.ASSISTANT: "Dani"}
+    return [f"{names[each.role]} {turns[each.turn]:d}" if each.role in names else "" for each in reply.prompt.tokens]
+
+
+def _table(title: str, effects: list[WordEffect], scale: float, width: int, speakers: Sequence[str] = ()) -> Lines:
     if not effects:
         return []
-    label = 14 if width > 44 else 11
+    label = (14 if width > 44 else 11) + 5 * bool(speakers)
     titles = cell((t("without"), ink.accent), 8, right=True), cell((t("lost"), ink.accent), 8, right=True)
     lines = [line(cell((title, ink.accent), label), *titles)]
     for each in effects:
         text = f"−{each.back} {token_name(each.text)}" if each.back else token_name(each.text)
-        name = cell(text if each.known else (f"{text} ?", ink.warning), label)
+        said_by = cell((speakers[each.place], ink.muted), 8) if speakers else ""
+        name = cell(line(said_by, text if each.known else (f"{text} ?", ink.warning)), label)
         lost = signed(100 * each.effect, 8, "+.1f")
         lines.append(
             line(

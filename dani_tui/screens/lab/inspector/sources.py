@@ -16,7 +16,8 @@ from dani_tui.session.needs import CORPUS
 from dani_tui.session.selection import Inspection
 from dani_tui.session.session import Session
 from dani_tui.strings import t
-from dani_tui.strings.names import origin_of, quoted, shorten
+from dani_tui.strings.names import duration, origin_of, quoted, shorten
+from dani_tui.views.replies import asked_in
 from dani_tui.views.waiting import waiting
 
 
@@ -27,7 +28,8 @@ class SourcesTab(Tab):
     ABOUT = Note(
         "The training exchanges whose lesson is most like this prediction: learning them moves the same weights in the "
         "same direction. That is a claim, and you can test it. Dani trains again from the same seed without them, then "
-        "without as many others picked at random, and compares the token's probability in the three runs."
+        "without as many others picked at random, then without those that have the token but rank lowest, and compares "
+        "the token's probability in each run. ↳ marks an exchange that had earlier turns."
     )
 
     def __init__(self, session: Session) -> None:
@@ -60,7 +62,10 @@ class SourcesTab(Tab):
             )
         if result.value:
             return proof_view(seen.prediction, result.value, width)
-        return ([] if result.problem else note(t("Training twice more. Esc cancels."), width)) + waiting(result, width)
+        run = self.session.run
+        seconds = 3 * run.seconds * with_training(seen.source).step / max(1, run.snapshot.step)
+        again = t("Training up to three times more: about {time}. Esc cancels.", time=duration(seconds))
+        return ([] if result.problem else note(again, width)) + waiting(result, width)
 
     def prove(self, seen: Inspection) -> None:
         self.proof.want(_subject(seen), lambda progress: prove(seen.prediction, suspects(seen.prediction), progress))
@@ -99,7 +104,7 @@ def ranking(prediction: Prediction, ranked: list[Influence], width: int) -> Line
         return []
     scale, bar = max(abs(each.influence) for each in ranked), 13 if width > 90 else 0
     room = width - 6 - (bar + 1 if bar else 0)
-    asked = min(room // 2, max(len(question_of(each.example)) for each in ranked) + 2)
+    asked = min(room // 2, max(len(asked_in(each.example)) for each in ranked) + 2)
     lines = []
     for each in ranked:
         taught = (
@@ -108,7 +113,7 @@ def ranking(prediction: Prediction, ranked: list[Influence], width: int) -> Line
         origin = origin_of(with_training(prediction.model).corpus, each.example)
         taught += [(f"{shorten(origin, 18)} ", ink.second)] if origin else []
         drawn = line(signed_bar(each.influence, scale, bar), " ") if bar else ""
-        exchange = line(cell(question_of(each.example), asked - 1), " ", *taught, (each.example.text, ink.muted))
+        exchange = line(cell(asked_in(each.example), asked - 1), " ", *taught, (each.example.text, ink.muted))
         lines.append(line(signed(each.influence, 5), " ", drawn, cell(exchange, room)))
     return lines + note(t("Influence 1 moves the token as far as learning this very prediction would."), width)
 
@@ -128,12 +133,17 @@ def proof_view(prediction: Prediction, proof: Proof, width: int) -> Lines:
         verdict = t("Not proved: {token} did not fall further than in the control.", token=token)
     elif lost < 0.01:
         verdict = t("A small effect: other exchanges teach {token} almost as well.", token=token)
+    elif proof.without_lowest is not None and proof.without_lowest <= proof.without_sources:
+        verdict = t("Half proved: {token} falls as far without other exchanges that have it.", token=token)
     else:
         verdict = t("Proved: {token} falls further without its sources than in the control.", token=token)
-    rows = (
+    rows = [
         (t("As trained"), proof.original),
         (t("Without the top {count}", count=proof.removed), proof.without_sources),
         (t("Without {count} at random", count=proof.removed), proof.without_random),
-    )
-    drawn = [line(cell(label, 21), probability_bar(value, min(width - 21, 50))) for label, value in rows]
-    return [*wrap((verdict, ink.strong), width), *drawn]
+    ]
+    if proof.without_lowest is not None:
+        rows.append((t("Without the lowest {count}", count=proof.lowest), proof.without_lowest))
+    alone = note(t("No other exchange has the token, so there is no harder control."), width) * (not proof.lowest)
+    drawn = [line(cell(label, 24), probability_bar(value, min(width - 24, 50))) for label, value in rows]
+    return [*wrap((verdict, ink.strong), width), *drawn, *alone]
