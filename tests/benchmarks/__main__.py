@@ -20,7 +20,7 @@ NEED_THE_FOLDER = (
     "support",
     "stages",
 )
-NAMES = (*NEED_THE_FOLDER, "app", "pretrained", "teaching", "endurance", "random_user", "faults")
+NAMES = (*NEED_THE_FOLDER, "app", "chat", "pretrained", "teaching", "endurance", "random_user", "faults")
 
 
 def main():
