@@ -17,12 +17,7 @@ from dani_tui.exports.classwork import hand_in_html
 from dani_tui.screens.lessons.handing_in import work_of
 from dani_tui.screens.lessons.progress import Progress
 from tests.command import dani
-
-DOCS = Path(__file__).parents[1] / "docs"
-
-
-def blocks(page, language):
-    return re.findall(rf"^```{language}\n(.*?)^```", (DOCS / page).read_text("utf-8"), re.DOTALL | re.MULTILINE)
+from tests.manual import DOCS, blocks
 
 
 @pytest.fixture(autouse=True)
