@@ -5,22 +5,12 @@ With no name it runs those of speed, which take about ten minutes. Each has a pr
 
 import subprocess
 import sys
+from pathlib import Path
 
 from tests.benchmarks.common import parser_with_folder
 
-NEED_THE_FOLDER = (
-    "speed",
-    "features",
-    "large_files",
-    "accuracy",
-    "own_answers",
-    "conversations",
-    "sources",
-    "guesses",
-    "support",
-    "stages",
-)
-NAMES = (*NEED_THE_FOLDER, "app", "chat", "pretrained", "teaching", "endurance", "random_user", "faults")
+SOURCES = {path.stem: path.read_text("utf-8") for path in sorted(Path(__file__).parent.glob("[a-z]*.py"))}
+NAMES = [name for name, source in SOURCES.items() if '__name__ == "__main__"' in source]
 
 
 def main():
@@ -29,10 +19,13 @@ def main():
     arguments = parser.parse_args()
     for name in set(arguments.names) - set(NAMES):
         parser.error(f"there is no benchmark called {name}")
+    failed = []
     for name in arguments.names:
         print(f"\n## {name}\n", flush=True)
-        folder = [arguments.shared] * (name in NEED_THE_FOLDER)
-        subprocess.run([sys.executable, "-m", f"tests.benchmarks.{name}", *folder], check=True)
+        folder = [arguments.shared] * ("SHARED_FOLDER" in SOURCES[name])  # as its usage line says
+        if subprocess.run([sys.executable, "-m", f"tests.benchmarks.{name}", *folder]).returncode:
+            failed.append(name)
+    sys.exit(f"failed: {', '.join(failed)}" if failed else 0)
 
 
 if __name__ == "__main__":
