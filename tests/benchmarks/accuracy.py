@@ -1,4 +1,4 @@
-"""Both networks on every data set: python -m tests.benchmarks.accuracy SHARED_FOLDER [--sets ...] [--models ...]
+"""The word networks on each data set: python -m tests.benchmarks.accuracy SHARED_FOLDER [--sets ...] [--models ...]
 
 Each figure is the median over the seeds. Settings are the defaults, but for common.OPTIONS. Seconds are processor time.
 """
@@ -13,6 +13,7 @@ from statistics import median
 import numpy as np
 
 from dani_model.data.examples import Exchange
+from dani_model.data.readers import read
 from dani_model.data.source import BUNDLED, Source, corpus_of
 from dani_model.evaluation.scores import evaluate
 from dani_model.registry import NETWORKS
@@ -37,7 +38,7 @@ def load(name, datasets):
         corpus = Source((datasets / "text" / "names.txt",)).read()
         return corpus, {"held out": corpus.validation}
     if name == "names-by-line":  # some names are listed twice, so one held out this way may be trained on too
-        lines = list(exchanges(datasets / "text" / "names.txt"))
+        lines = list(read(datasets / "text" / "names.txt").examples)
         Random(1).shuffle(lines)
         corpus = corpus_of(name, tuple(lines[1500:]), tuple(lines[:1500]))
         return corpus, {"held out": corpus.validation}
@@ -109,7 +110,7 @@ def measure(corpus, scored, choices):
 def main():
     parser = parser_with_folder(__doc__)
     parser.add_argument("--sets", nargs="+", choices=SETS, default=SETS)
-    parser.add_argument("--models", nargs="+", choices=list(NETWORKS), default=list(NETWORKS))
+    parser.add_argument("--models", nargs="+", choices=list(NETWORKS), default=["classic", "transformer"])
     parser.add_argument("--seeds", nargs="+", type=int, default=(1, 2, 3))
     arguments = parser.parse_args()
     print("| Set | Method | Measure | Median | Each seed |\n|---|---|---|---|---|")
