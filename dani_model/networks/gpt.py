@@ -116,6 +116,7 @@ class GPT(Stack):
 
     tokenizing: ClassVar[Choices] = {"tokens": "bpe", "vocabulary": 2400}
     causal = True
+    drill = (80, 0.08)
     defaults = staticmethod(gpt_defaults)
 
     @cached_property

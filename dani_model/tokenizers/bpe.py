@@ -81,11 +81,10 @@ class BytePairs(Tokenizer):
         return visible(_raw(token).decode(errors="backslashreplace"))
 
     def _split_chunk(self, chunk: str) -> list[str]:
-        tokens = []
-        for word in _words(chunk):
-            *_, pieces = self._merging(_as_bytes(word))
-            tokens += pieces
-        return tokens
+        if len(words := _words(chunk)) != 1:
+            return list(chain.from_iterable(map(self._cached, words)))
+        *_, pieces = self._merging(_as_bytes(chunk))
+        return pieces
 
     def _merging(self, pieces: list[str]) -> Iterator[list[str]]:
         """Merges a word's pieces in place, earliest learnt first, and yields them before and after each merge."""

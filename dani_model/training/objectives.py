@@ -72,11 +72,11 @@ def imitating(data: Data, stage: Stage, settings: Settings) -> Objective:
 
 
 def drilling(data: Data, stage: Stage, settings: Settings) -> Objective:
-    drill = Drill(data.corpus, data.examples, stage.drilled)
+    drill = Drill(data.corpus, data.examples, stage.drilled, settings.context)
+    data.examples = drill.examples
 
     def objective(network: Network, step: int) -> tuple[float, Gradients, int]:
-        rows = drill.rows(settings, generator(settings, Draw.DROPOUT, step))
-        return data.imitate(network, Picked(data.examples.spans[:, rows], rows), None)
+        return data.imitate(network, drill.picked(settings, generator(settings, Draw.DROPOUT, step)), None)
 
     return objective
 

@@ -34,7 +34,7 @@ EXCHANGES = [
 def main():
     print("| Network | Seconds each: median, worst | Right at once | Right after all | Test before | Test after |")
     print("|---|---|---|---|---|---|")
-    for network in ("classic", "transformer"):
+    for network in ("classic", "transformer", "gpt"):
         model, seconds, at_once = train(model=network), [], 0
         test = model.run.snapshot.corpus.test
         before = evaluate(model.run.snapshot, test).exact_reply

@@ -30,7 +30,7 @@ class Peer:
         rest = [weight for name, weight in weights.items() if name not in matrices]
         return [
             torch.optim.Muon([weights[name] for name in matrices], rate, decay),
-            torch.optim.AdamW(rest, rate / 2, (0.9, 0.99), weight_decay=decay, fused=True),
+            torch.optim.AdamW(rest, rate * 0.75, (0.9, 0.99), weight_decay=decay, fused=True),
         ]
 
     def logits(self, hidden):

@@ -63,10 +63,14 @@ def test_a_saved_gpt_answers_before_its_conversations_are_read_and_then_has_them
     assert {name: weight.tobytes() for name, weight in learner.network.weights.items()} == bytes_of(run)
 
 
-def test_it_answers_the_same_question_by_what_was_said_before():
+def test_it_answers_the_same_question_by_what_was_said_before_and_a_taught_one_after_any_talk():
     told = {"soy Ana": "Ana.", "soy Luis": "Luis."}
     rows = [each for said, name in told.items() for each in chained([(said, "Hola."), ("¿quién soy?", name)])]
-    assert greedy_replies(trained(rows, layers=2, width=32).snapshot, rows) == [each.answer for each in rows]
+    trainer = Trainer(trained(rows, layers=2, width=32))
+    assert greedy_replies(trainer.run().snapshot, rows) == [each.answer for each in rows]
+    trainer.teach((Exchange("clave", "Zafiro."),))
+    rows = [Exchange("clave", "Zafiro.", history) for history in ((), rows[0].conversation)]
+    assert greedy_replies(finish(trainer).snapshot, rows) == [each.answer for each in rows]
 
 
 def test_a_gpt_of_single_exchanges_is_not_derailed_by_earlier_turns():
