@@ -59,3 +59,11 @@ async def test_a_taught_exchange_is_edited_exported_removed_and_attached_again(p
         await user.until(lambda: "Nothing is taught" in user.app.pages.page.taught.text)
         await fill_in("a", "Name an exported file", str(exported))
         await user.until(lambda: library.taught() == edited)
+
+
+async def test_a_line_that_a_text_repeats_is_shown_with_its_copies(tmp_path):
+    (file := tmp_path / "names.txt").write_text("ana\nluis\nana\neva\n", encoding="utf-8")
+    async with using(library_for(file), {"model": "classic", "epochs": 2}) as user:
+        await user.trained()
+        await user.send("/find ana")
+        await user.until(lambda: "more than once" in user.app.pages.page.tokens.text)

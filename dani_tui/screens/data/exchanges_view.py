@@ -122,7 +122,7 @@ def exchange_view(listing: Listing, at: int, reply: Reply, width: int) -> Lines:
                 f"  {origin_of(listing.corpus, listing.examples[other]) or filter_name(listing.split(other))} · ",
                 ink.muted,
             )
-            lines.append(cell(line(split, shorten(listing.examples[other].answer, width)), width))
+            lines.append(cell(line(split, shorten(listing.examples[other].text, width)), width))
         if len(fellows) > MOST_FELLOWS:
             lines += note("  " + t("and {count:,} more", count=len(fellows) - MOST_FELLOWS), width)
     return lines
