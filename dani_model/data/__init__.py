@@ -1,1 +1,1 @@
-"""Files become exchanges, and exchanges become splits."""
+"""Files and seeds become examples, examples become splits, and splits become ids."""

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Hashable
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Literal, NamedTuple
 
 from dani_model.data.corpus import Corpus
@@ -26,20 +25,6 @@ class Audit:
     duplicates: tuple[Group, ...]  # the same question and answer, more than once in one split
     conflicts: tuple[Group, ...]  # one question with different answers, in any splits
     leaks: tuple[Group, ...]  # a training question that is held out too; for plain text, a line
-
-    @cached_property
-    def flags(self) -> dict[Place, tuple[Kind, ...]]:
-        """The faults of each row that has any."""
-        kinds: dict[Kind, tuple[Group, ...]] = {
-            "duplicate": self.duplicates,
-            "conflict": self.conflicts,
-            "leak": self.leaks,
-        }
-        flags: dict[Place, tuple[Kind, ...]] = {}
-        for kind, groups in kinds.items():
-            for place in (place for group in groups for place in group):
-                flags[place] = (*flags.get(place, ()), kind)
-        return flags
 
 
 def audit(corpus: Corpus) -> Audit:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dani_model.data.examples import Example, Exchange, exchanges_in
 from dani_model.data.sequences import Batch
 from dani_model.evaluation.bits import with_bits
-from dani_model.evaluation.figures import Figures, figures, flawless, share
+from dani_model.evaluation.figures import Figures, figures, share
 from dani_model.evaluation.nearest_question import NearestQuestion
 from dani_model.evaluation.scores import whole_replies_right
 from dani_model.evaluation.word_counting import WordCounting
@@ -28,7 +28,7 @@ class Baselines:
 
     def word_counting(self, examples: Sequence[Example], batch: Batch) -> Figures:
         forced = self._counting.teacher_force(batch)
-        written = {each.key for each, whole in zip(examples, flawless(forced), strict=True) if whole}
+        written = {each.key for each, whole in zip(examples, forced.flawless, strict=True) if whole}
         counted = figures(forced, [each.key in written for each in exchanges_in(examples)])
         return with_bits(counted, forced, self._network, examples)
 

@@ -49,12 +49,6 @@ def first_tokens(forced: Forced) -> NDArray[np.bool_]:
     return first
 
 
-def flawless(forced: Forced) -> NDArray[np.bool_]:
-    """(B,) true where every token ranked first: just the references that a greedy writer arrives at."""
-    whole: NDArray[np.bool_] = np.bincount(forced.owners, ~forced.right) == 0
-    return whole
-
-
 def mean(totals: ArrayLike, counts: ArrayLike) -> Estimate:
     """The mean per token of something never negative, from each exchange's total and number of tokens."""
     totals, counts = np.asarray(totals, float), np.asarray(counts, float)

@@ -5,7 +5,7 @@ import math
 from dani_model.inference.sampling import MOST_TOKENS
 from dani_model.messages import Note
 from dani_model.registry import PRESETS
-from dani_model.settings import Settings
+from dani_model.settings import Settings, uses
 from dani_model.training.recall import Recall
 from dani_model.training.run import Run
 from dani_model.training.trainer import safe_rate
@@ -95,7 +95,7 @@ def more_training(run: Run) -> Note:
     snapshot, settings = run.snapshot, run.snapshot.settings
     small = [size for size in SIZES if run.choices.get(size, math.inf) <= getattr(type(settings), size) / 3]
     if snapshot.step >= AMPLE_STEPS or (small and snapshot.step >= FAIR_STEPS):
-        size = small[0] if small else "hidden" if settings.model == "classic" else "width"
+        size = small[0] if small else "hidden" if uses(settings.model, "hidden") else "width"
         value = max(2 * getattr(settings, size), getattr(type(settings), size))
         return Note(
             "It has trained for long enough. Try a larger network: {size} {value}.", size=size, value=value, remedy=size

@@ -8,7 +8,6 @@ import numpy as np
 
 from dani_model.data.examples import Example, Exchange, exchanges_in
 from dani_model.data.sequences import Batch
-from dani_model.evaluation.figures import flawless
 from dani_model.inference.generation import greedy_replies
 from dani_model.inference.model import LanguageModel
 from dani_model.networks.loss import Forced, teacher_force
@@ -60,7 +59,7 @@ def evaluate(
     # Only the replies that stray from their reference need be written out, which spares a good network most of them.
     exchanges, asked = exchanges_in(examples), np.array([isinstance(each, Exchange) for each in examples])
     generated = [each.answer for each in exchanges]
-    astray = np.flatnonzero((~flawless(forced) | (batch.targets.lengths > model.length_cap))[asked])
+    astray = np.flatnonzero((~forced.flawless | (batch.targets.lengths > model.length_cap))[asked])
     advance(len(batch) - len(astray))
     for rows in np.array_split(astray, 1 + len(astray) // PIECE_REPLIES):
         for row, reply in zip(rows, greedy_replies(model, [exchanges[row] for row in rows]), strict=True):

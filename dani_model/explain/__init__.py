@@ -1,1 +1,1 @@
-"""Plain data that explains a prediction. Everything here is computed from a snapshot, for either network."""
+"""Plain data that explains a prediction. All of it is computed from the weights that made it."""

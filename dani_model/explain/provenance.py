@@ -22,7 +22,7 @@ MOST_COMPARED = 60  # examples with the same text, of which the one with the nea
 
 
 @dataclass(frozen=True)
-class Piece:
+class Match:
     text: str
     example: Example  # a training example that contains it
 
@@ -30,7 +30,7 @@ class Piece:
 @dataclass(frozen=True)
 class Provenance:
     kind: Literal["copied", "known", "stitched", "new", "unknown"]
-    pieces: tuple[Piece, ...] = ()
+    pieces: tuple[Match, ...] = ()
     question_seen: bool | None = None  # None when it continues text, or the training data is not at hand
 
 
@@ -45,9 +45,9 @@ def provenance(model: LanguageModel, reply: Reply) -> Provenance:
     seen = None if model.continues else bool(asked)
     texts, whole = _texts(corpus)
     if same := [each for each in asked if each.answer == reply.text]:
-        return Provenance("copied", (Piece(reply.text, same[0]),), seen)
+        return Provenance("copied", (Match(reply.text, same[0]),), seen)
     if reply.text in texts:
-        piece = Piece(reply.text, _nearest(texts[reply.text], reply.question))
+        piece = Match(reply.text, _nearest(texts[reply.text], reply.question))
         return Provenance("copied" if model.continues else "known", (piece,), seen)
 
     by_letters = model.settings.tokens == "letters"
@@ -62,7 +62,7 @@ def provenance(model: LanguageModel, reply: Reply) -> Provenance:
             stop, text, place = stop + 1, longer, found
         if text and not covered.issuperset(range(start, stop)):
             holder = whole[whole.rfind("\0", 0, place) + 1 : whole.index("\0", place)]
-            pieces.append(Piece(text, texts[holder][0]))
+            pieces.append(Match(text, texts[holder][0]))
             covered.update(range(start, stop))
         start = max(start + 1, stop - RUN + 1)  # pieces overlap where the network slid from one reply into another
     return Provenance("stitched" if pieces and len(covered) >= STITCHED * len(units) else "new", tuple(pieces), seen)

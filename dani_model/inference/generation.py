@@ -62,6 +62,11 @@ class Reply:
         return tuple(each for each in self.prompt.tokens[:1] if each.role == Role.TEXT and not each.control)
 
     @property
+    def conversation(self) -> Conversation:
+        """The history of the next question."""
+        return Exchange(self.question, self.text, self.history).conversation
+
+    @property
     def cut(self) -> int:
         """Typed tokens that did not fit the context."""
         return self.prompt.cut

@@ -8,7 +8,7 @@ import numpy as np
 
 from dani_model.arrays import Floats, Ints
 from dani_model.networks.layers import Backward, Parameters, add_rows
-from dani_model.networks.packing import Attend, AttentionBackward, Seen
+from dani_model.networks.packing import Attend, AttentionBackward, Visibility
 from dani_model.networks.trace import LayerTrace
 
 Site = Literal["stream", "heads", "neurons"]
@@ -26,7 +26,7 @@ class Layer(Parameters):
 
     index: int  # from 0
     turns: Floats  # for `rope`
-    seen: Seen
+    seen: Visibility
     wanted: Ints | slice  # the R rows that go on after attention
     silent_heads: list[int]
     silent_neurons: bool

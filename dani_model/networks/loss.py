@@ -41,6 +41,12 @@ class Forced:
     def loss(self) -> float:
         return float(self.losses[self.sayable].mean(dtype=np.float64))
 
+    @property
+    def flawless(self) -> NDArray[np.bool_]:
+        """(B,) true where every token ranked first: just the references that a greedy writer arrives at."""
+        whole: NDArray[np.bool_] = np.bincount(self.owners, ~self.right) == 0
+        return whole
+
     def loss_by_exchange(self) -> Floats:
         losses: Floats = np.bincount(self.owners, self.losses) / np.bincount(self.owners, self.sayable)
         return losses

@@ -17,7 +17,7 @@ AttentionBackward = Callable[[Floats], tuple[Floats, Floats, Floats]]  # to the 
 Attend = Callable[[Floats, Floats, Floats, Floats], tuple[Floats, Floats, AttentionBackward]]
 
 
-class Seen(Protocol):
+class Visibility(Protocol):
     """Knows which tokens each of the T can look at."""
 
     def each(self, attend: Attend, q: Floats, k: Floats, v: Floats) -> tuple[Floats, AttentionBackward]: ...

@@ -15,7 +15,7 @@ from dani_model.arrays import Floats, Ints, Ragged
 from dani_model.data.sequences import Batch
 from dani_model.networks.activations import Hook, Layer
 from dani_model.networks.layers import Backward, Gradients, Parameters, inverse_size, rope_turns
-from dani_model.networks.packing import Cache, Packing, Seen
+from dani_model.networks.packing import Cache, Packing, Visibility
 from dani_model.networks.protocol import Decoder, Forward, Network
 from dani_model.networks.trace import Inputs, LayerTrace, Trace
 
@@ -110,7 +110,13 @@ class Stack(Network):
         return Passed(layer, x + fed, backward)
 
     def layers(
-        self, x: Floats, places: Ints, seen: Sequence[Seen], wanted: Ints | slice, gradients: Gradients, start: int = 0
+        self,
+        x: Floats,
+        places: Ints,
+        seen: Sequence[Visibility],
+        wanted: Ints | slice,
+        gradients: Gradients,
+        start: int = 0,
     ) -> Iterator[Passed]:
         """Nothing reads the other rows after the last attention, so from there only the `wanted` go on."""
         sizes = self.config

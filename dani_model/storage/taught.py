@@ -18,10 +18,8 @@ from dani_model.text import clean
 from dani_model.tokenizers.roles import Conversation, Role, Turn
 from dani_model.tokenizers.words import question_key
 
-FORMAT, VERSION = (
-    "dani-taught",
-    2,
-)  # a file with no preference in it is still version 1, which older copies of Dani can read
+FORMAT = "dani-taught"
+VERSION = 2  # a file with no preference in it is still version 1, which older copies of Dani can read
 MOST_TAUGHT = 2000
 MOST_BYTES = 50_000_000
 

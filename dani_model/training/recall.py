@@ -6,14 +6,13 @@ from dataclasses import dataclass
 from random import Random
 from typing import Any, Literal
 
-import numpy as np
-
 from dani_model.data.encoding import tokenize
 from dani_model.data.examples import Example, Exchange, exchanges_in
 from dani_model.data.resources import BUNDLED_NAME
 from dani_model.data.sequences import Batch
 from dani_model.networks.classic_limits import obstacles
 from dani_model.networks.loss import teacher_force
+from dani_model.settings import uses
 from dani_model.tokenizers.roles import Role
 from dani_model.tokenizers.vocabulary import UNKNOWN
 from dani_model.training.examples import encode
@@ -65,8 +64,7 @@ def measure_recall(snapshot: Snapshot, own_validation: bool) -> Recall | None:
     rows = [row for group in asked for row in group]
     sample = [exchanges[row] for row in rows]
     batch = encode(sample, snapshot.network)
-    forced = teacher_force(snapshot.network, batch)
-    whole = (np.bincount(forced.owners, ~forced.right) == 0) & (batch.targets.lengths <= snapshot.length_cap + 1)
+    whole = teacher_force(snapshot.network, batch).flawless & (batch.targets.lengths <= snapshot.length_cap + 1)
     right = {row for row, flawless in zip(rows, whole, strict=True) if flawless}
     wrong = [group[0] for group in asked if right.isdisjoint(group)]
     causes = dict(zip(rows, _causes(snapshot, sample, batch), strict=True))
@@ -91,7 +89,7 @@ def _causes(snapshot: Snapshot, exchanges: Sequence[Exchange], batch: Batch) -> 
     """For each exchange, what would most likely be to blame if it were wrong."""
     network, settings = snapshot.network, snapshot.settings
     tokenized = tokenize(network.template, snapshot.tokenizer, exchanges)
-    beyond = obstacles(tokenized, settings.window) if settings.model == "classic" else {}
+    beyond = obstacles(tokenized, settings.window) if uses(settings.model, "window") else {}
     unknown = {
         *batch.targets.owners()[batch.targets.ids == UNKNOWN],
         *batch.questions.owners()[batch.questions.ids < 0],

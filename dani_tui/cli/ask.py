@@ -15,12 +15,13 @@ from dani_model.text import clean
 from dani_model.tokenizers.roles import Conversation
 from dani_tui.cli import options
 from dani_tui.cli.output import print_json, remark
-from dani_tui.cli.pretrained import Streamed, model_of
+from dani_tui.cli.pretrained import model_of
 from dani_tui.strings import say, t
 from dani_tui.strings.names import caveats, guess_warning, shorten, support_label
 
 if TYPE_CHECKING:
     from dani_model.inference.chat import Answer
+    from dani_model.inference.generation import Reply
     from dani_model.inference.model import LanguageModel
     from dani_model.inference.sampling import Sampling
 
@@ -29,13 +30,7 @@ _print = partial(print, flush=True)
 
 @click.command(cls=options.TakesText, help=t("Reply to a question, or to each line of standard input."))
 @click.argument("question", nargs=-1)
-@options.neural_only
-@options.sampling
-@click.option("--seed", type=int, metavar="N", help=t("Makes the random draws repeatable."))
-@options.naming
-@options.pretrained
-@options.system
-@options.as_json
+@options.replying
 def ask(question: tuple[str, ...], seed: int | None, **given: Any) -> None:
     gc.set_threshold(100_000)  # imports and a corpus make many objects and no garbage, so collecting only delays
     sampling, rng = options.sampling_of(given), Random(seed)
@@ -57,11 +52,29 @@ def reply_to(
     """Prints the answer. A published model's is printed as it is written."""
     from dani_model.inference.chat import answer
 
-    watch = Streamed() if given.get("pretrained") and not given["as_json"] else None
+    watch = _Streamed() if given.get("pretrained") and not given["as_json"] else None
     replied = answer(model, text, sampling, rng, history=history, neural_only=given["neural_only"], watch=watch)
     write = _print_on_one_line if given.get("by_lines") else _print
     print_answer(replied, given["as_json"], watch.finish if watch else write)
     return replied
+
+
+class _Streamed:
+    """Prints a reply as it is written. In a pipe it stays one line, so that replies can be told apart."""
+
+    def __init__(self) -> None:
+        self._printed = ""
+
+    def __call__(self, so_far: "Reply") -> None:
+        self._extend(so_far.text.rstrip("\ufffd"))  # half a character, which the next token may complete
+
+    def finish(self, text: str) -> None:
+        self._extend(text)
+        print(flush=True)
+
+    def _extend(self, text: str) -> None:
+        new, self._printed = text[len(self._printed) :], max(text, self._printed, key=len)
+        print(new if sys.stdout.isatty() else new.replace("\n", " "), end="", flush=True)
 
 
 def _print_on_one_line(text: str) -> None:

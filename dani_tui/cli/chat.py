@@ -18,13 +18,7 @@ from dani_tui.strings import t
 
 
 @click.command(help=t("Hold a conversation, a line at a time. An empty line starts a new one."))
-@options.neural_only
-@options.sampling
-@click.option("--seed", type=int, metavar="N", help=t("Makes the random draws repeatable."))
-@options.naming
-@options.pretrained
-@options.system
-@options.as_json
+@options.replying
 def chat(seed: int | None, **given: Any) -> None:
     from dani_model.inference.context import why_one_turn
 

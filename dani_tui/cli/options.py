@@ -146,6 +146,15 @@ sampling: Option = group(
     ),
     click.option("--max-tokens", type=int, metavar="N", help=t("The most tokens in a reply.")),
 )
+replying: Option = group(
+    neural_only,
+    sampling,
+    click.option("--seed", type=int, metavar="N", help=t("Makes the random draws repeatable.")),
+    naming,
+    pretrained,
+    system,
+    as_json,
+)
 
 
 def _setting(name: str) -> Option:

@@ -13,7 +13,6 @@ from dani_tui.cli.output import remark
 from dani_tui.strings import t
 
 if TYPE_CHECKING:
-    from dani_model.inference.generation import Reply
     from dani_model.inference.model import LanguageModel
     from dani_model.pretrained.hub import Quote
 
@@ -73,21 +72,3 @@ def _download(quoted: "Quote") -> Path:
     ) as bar:
         task = bar.add_task("", total=quoted.total)
         return download(quoted, lambda done: bar.update(task, completed=done))
-
-
-class Streamed:
-    """Prints a reply as it is written. In a pipe it stays one line, so that replies can be told apart."""
-
-    def __init__(self) -> None:
-        self._printed = ""
-
-    def __call__(self, so_far: "Reply") -> None:
-        self._extend(so_far.text.rstrip("\ufffd"))  # half a character, which the next token may complete
-
-    def finish(self, text: str) -> None:
-        self._extend(text)
-        print(flush=True)
-
-    def _extend(self, text: str) -> None:
-        new, self._printed = text[len(self._printed) :], max(text, self._printed, key=len)
-        print(new if sys.stdout.isatty() else new.replace("\n", " "), end="", flush=True)

@@ -37,7 +37,7 @@ def ready(library: Library, whole: bool = False) -> Run:
 
 
 def complete(active: ActiveRun, library: Library) -> None:
-    """Trains the active to its end, keeping it as it goes. Divergence is an error, and so is an interruption."""
+    """Trains the run to its end, keeping it as it goes. Divergence is an error, and so is an interruption."""
     from dani_model.training.trainer import divergence, finish
 
     _tell(active)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from dani_model.evaluation import Calibration
+from dani_model.evaluation.calibration import Calibration
 from dani_model.training.run import Run
 from dani_tui.drawing.chart import thinned
 from dani_tui.strings import number, percent, t

@@ -75,15 +75,15 @@ class BottomBar(Bar):
     ID = "bottom"
 
     def state(self) -> object:
-        pane, focus = self.pages.pane, self.session.selection
+        pane, selection = self.pages.pane, self.session.selection
         keys = [(key.cap, key.hint) for key in pane.shortcuts()] if pane else None
-        return keys, focus.moment, focus.silenced, self.session.status.bare, self.session.converses
+        return keys, selection.moment, selection.silenced, self.session.status.bare, self.session.converses
 
     def draw(self, width: int, height: int) -> Drawing:
-        pane, focus = self.pages.pane, self.session.selection
-        experiments = [t("back at {epoch}", epoch=epoch_name(focus.moment.epoch))] if focus.moment else []
-        experiments += [t("silenced: {units}", units=shorten(" ".join(focus.silenced_names()), 18))] * bool(
-            focus.silenced
+        pane, selection = self.pages.pane, self.session.selection
+        experiments = [t("back at {epoch}", epoch=epoch_name(selection.moment.epoch))] if selection.moment else []
+        experiments += [t("silenced: {units}", units=shorten(" ".join(selection.silenced_names()), 18))] * bool(
+            selection.silenced
         )
         banner = t(" {experiments} · Esc undoes ", experiments=" · ".join(experiments))
         first = [pick((banner, ink.warning + Style(reverse=True)), "action", "back")] if experiments else []

@@ -7,14 +7,12 @@ from dani_model.messages import Note
 from dani_model.registry import NETWORKS
 from dani_tui.strings import number, say, t
 
-if TYPE_CHECKING:
+if TYPE_CHECKING:  # `dani --help` imports this module, and must not wait for NumPy
     from dani_model.data.corpus import Corpus
     from dani_model.data.examples import Example
+    from dani_model.inference.generation import Reply
     from dani_model.inference.guess import Familiarity
     from dani_model.inference.support import Support
-
-if TYPE_CHECKING:  # `dani --help` imports this module, and must not wait for NumPy
-    from dani_model.inference.generation import Reply
 
 _NAMES = {
     **{model: entry.title for model, entry in NETWORKS.items()},

@@ -12,7 +12,7 @@ from dani_model.data.audit import audit
 from dani_model.data.corpus import Corpus
 from dani_model.data.examples import Exchange, chained
 from dani_model.data.source import corpus_of
-from dani_model.evaluation import read_curve
+from dani_model.evaluation.curve import read_curve
 from dani_model.evaluation.outcome import shortfall
 from dani_model.evaluation.scores import evaluate, whole_replies_right
 from dani_model.networks.classic_limits import obstacles

@@ -9,7 +9,9 @@ from hypothesis import strategies as st
 
 from dani_model.data.corpus import Corpus
 from dani_model.data.examples import Document, Exchange
-from dani_model.evaluation import Estimate, Failure, Figures, report
+from dani_model.evaluation import report
+from dani_model.evaluation.card import Failure
+from dani_model.evaluation.figures import Estimate, Figures
 from dani_model.training.run import new_run
 from dani_tui.cli import main
 from dani_tui.strings import set_language

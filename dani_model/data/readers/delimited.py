@@ -1,9 +1,9 @@
-"""Text with a separator becomes rows: CSV, TSV, Anki's notes and flash cards."""
+"""Text with a separator becomes rows: CSV, TSV and Anki's notes."""
 
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import groupby, islice
+from itertools import islice
 
 from dani_model.data.readers.collector import Collector
 from dani_model.data.readers.headers import POSSIBLE, header_score
@@ -20,19 +20,8 @@ _MARKDOWN_RULE = re.compile(r"[-: ]{6,}")
 _ANKI = re.compile(r"(?:#(?:separator|html|tags|columns|deck|notetype|[\w ]+ column):.*\n)+")
 _ANKI_SEPARATORS = {"tab": "\t", "comma": ",", "semicolon": ";", "pipe": "|", "colon": ":", "space": " "}
 _CLOZE = re.compile(r"\{\{c\d+::([^{}]*?)(?:::[^{}]*)?\}\}")
-_CARDS = {  # Each separator, with the fewest cards that show it and the most words on a front that is no question.
-    r":::?": (2, 40),
-    r"[-=]{1,2}>|→": (2, 40),
-    r"\|": (2, 40),
-    r"=(?!=)": (2, 8),
-    r";(?! )|(?<=\?) ?[;,:#]|(?<= );": (2, 40),
-    r" [-–—] ": (3, 8),
-    r": ": (3, 8),
-    r"(?<=\?) ": (3, 8),
-    r"(?<=[^\W\d])[:,](?=[^\s/])": (3, 20),
-}
 _LABEL_AND_TAB = re.compile(r"\w+ ?\d*[:.)]\t[^\t]*")
-_HEAD = 20_000  # Characters in which the dialect is looked for.
+HEAD = 20_000  # Characters in which the dialect is looked for.
 
 
 def format_of(text: str, suffix: str, options: ReadOptions) -> str:
@@ -83,52 +72,11 @@ def _note(place: int, fields: list[str]) -> Record:
     return Record(place, [_CLOZE.sub("____", front), ", ".join(gaps) or back], PAIR)
 
 
-def cards(text: str, out: Collector) -> Iterator[Record] | None:
-    """None unless nearly every line has one same separator, after words that are seldom repeated as a speaker's are."""
-    sample = [line for line in text[:_HEAD].split("\n") if line.strip() and not line.startswith(("# ", "## ", "//"))]
-    for delimiter in ";|,":
-        rows = _top("\n".join(sample), delimiter)
-        if (
-            len(rows) > 1
-            and all(len(row.cells) > 3 for row in rows)
-            and sum(f"?{delimiter}" in each for each in sample) > len(sample) / 2
-        ):
-            return delimited(text, out, delimiter)
-    for pattern, (fewest, longest) in _CARDS.items():
-        separator = re.compile(pattern)
-        sides = [parts for line in sample if len(parts := separator.split(line, maxsplit=1)) == 2 and all(parts)]
-        fronts = [front for front, _ in sides if "?" in front or len(front.split()) <= longest]
-        enough = max(fewest, len(sample) * (0.75 if len(sample) < 10 else 0.9))
-        if len(fronts) >= enough and len({*fronts}) > 0.7 * len(fronts):
-            lines = [(at, re.sub(r"^\s*(?:[-*•]|\d+[.)]) ", "", line)) for at, line in enumerate(text.split("\n"), 1)]
-            return table([Row(at, separator.split(line, maxsplit=1)) for at, line in lines if line.strip()], out)
-    return _two_line_cards(text, out) if _are_two_line_cards(text[:_HEAD]) else None
-
-
-def _blocks(text: str) -> Iterator[Row]:
-    for filled, group in groupby(enumerate(map(str.strip, text.split("\n")), 1), key=lambda line: bool(line[1])):
-        if filled:
-            places, lines = zip(*group, strict=True)
-            yield Row(places[0], list(lines))
-
-
-def _are_two_line_cards(head: str) -> bool:
-    """Couplets and wrapped paragraphs come in twos as well, but their sentences run on into the second line."""
-    blocks = [block.cells for block in _blocks(head)]
-    twos = [lines for lines in blocks if len(lines) == 2]
-    running = sum(front[-1] in ",;" or (back[0].islower() and back[-1] in ".,;!?") for front, back in twos)
-    return len(twos) >= max(3, 0.9 * len(blocks) - 1) and running <= len(twos) / 5
-
-
-def _two_line_cards(text: str, out: Collector) -> Iterator[Record]:
-    return (Record(place, [lines[0], " ".join(lines[1:])], PAIR) for place, lines in _blocks(text))
-
-
 def _header_delimiter(text: str, options: ReadOptions) -> str | None:
     """The delimiter under which a header appears soonest, if there is one."""
     found = {}
     for delimiter in _DELIMITERS:
-        top = _top(text, delimiter)
+        top = top_rows(text, delimiter)
         at = find_header(top, options)
         if at is not None and top[at].filled > 1:
             below = top[at:]
@@ -138,27 +86,27 @@ def _header_delimiter(text: str, options: ReadOptions) -> str | None:
 
 def _is_table(text: str, delimiter: str) -> bool:
     """For a file whose name promises no table: prose can have a comma between two words that suit a header."""
-    top = _top(text, delimiter)
+    top = top_rows(text, delimiter)
     at = find_header(top, ReadOptions())
     return at is not None and header_score(top[at].cells) >= POSSIBLE and all(len(row.cells) > 1 for row in top[at:])
 
 
 def _has_tabs_throughout(text: str) -> bool:
     """Tabs that indent do not count, and a title or a few faulty lines do not spoil it."""
-    lines = [stripped for line in text[: 50 * _HEAD].split("\n") if (stripped := line.strip())]
+    lines = [stripped for line in text[: 50 * HEAD].split("\n") if (stripped := line.strip())]
     tabbed = sum("\t" in line and not _LABEL_AND_TAB.fullmatch(line) for line in lines)
     return tabbed > len(lines) / 2 and len(lines) - tabbed <= max(2, len(lines) / 10)
 
 
-def _top(text: str, delimiter: str) -> list[Row]:
-    return list(islice(_rows(text[:_HEAD], delimiter, _quote(text), []), HEADER_WITHIN))
+def top_rows(text: str, delimiter: str) -> list[Row]:
+    return list(islice(_rows(text[:HEAD], delimiter, _quote(text), []), HEADER_WITHIN))
 
 
 def _likeliest_delimiter(text: str) -> str:
     if _has_tabs_throughout(text):
         return "\t"
     # Commas are punctuation so often that they rival another delimiter only where they are not spaced as such.
-    sample = text[:_HEAD]
+    sample = text[:HEAD]
     shares = {delimiter: _share_split(sample, delimiter) for delimiter in ";|,"}
     rivals = [delimiter for delimiter in ";|" if shares[delimiter] > min(0.5, shares[","])]
     if shares[","] > 0.5 and re.search(r',[^\s\d]|, *"', sample):
@@ -191,7 +139,7 @@ def _spans_rows(cell: str) -> bool:
 
 
 def _quote(text: str) -> str:
-    return "'" if _SINGLE_QUOTED.match(text[:_HEAD]) else '"'
+    return "'" if _SINGLE_QUOTED.match(text[:HEAD]) else '"'
 
 
 def _rows(text: str, delimiter: str, quote: str, strays: list[int]) -> Iterator[Row]:

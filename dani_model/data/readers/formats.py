@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from dani_model.data.readers import delimited, exports, gift, plain, syntax, written
+from dani_model.data.readers import cards, delimited, exports, gift, plain, syntax, written
 from dani_model.data.readers.collector import Collector, listed
 from dani_model.data.readers.conversations import gather
 from dani_model.data.readers.limits import MAX_FILE_BYTES, check_lines, check_size
@@ -82,7 +82,7 @@ def _parse(path: Path, out: Collector) -> Iterable[Record]:
         pairs = (
             pairs
             or written.written(text, out, suffix, out.format == "pairs" or "\n# ? " in f"\n{head}")
-            or delimited.cards(text, out)
+            or cards.cards(text, out)
         )
         if pairs or out.format:
             out.format = "pairs"

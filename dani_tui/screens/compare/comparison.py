@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-from dani_model.data.examples import Exchange
 from dani_model.evaluation.comparison import Contest, contest
 from dani_model.explain.order import Readings, readings, reordered
 from dani_model.explain.prediction import Prediction, predict
@@ -48,9 +47,7 @@ class Comparison:
         if history is not None:
             self.histories = history, history
         elif self._goes_on and answers and answers.replies and not answers.support:
-            self.histories = tuple(
-                Exchange(each.question, each.text, each.history).conversation for each in answers.replies
-            )
+            self.histories = tuple(each.conversation for each in answers.replies)
         self.question, self.index, self._goes_on = question, None, True
 
     def start_afresh(self) -> None:

@@ -50,12 +50,12 @@ class ModelPair:
             return
         run = session.run
         control, twin = change.choices(run.snapshot.settings)
-        bench = ScratchLibrary(given=run.snapshot.corpus)
+        scratch = ScratchLibrary(given=run.snapshot.corpus)
         if is_control(run, control):
             self._control = session.status
         else:
-            self._train(bench, control)
-        self._train(replace(bench, data=change.value) if change.setting == "data" else bench, twin)
+            self._train(scratch, control)
+        self._train(replace(scratch, data=change.value) if change.setting == "data" else scratch, twin)
 
     def _train(self, library: Library, choices: Choices | None) -> None:
         self.trainees.append(Trainee(library, choices, self._session.post))

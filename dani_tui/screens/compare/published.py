@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-from dani_model.data.examples import Exchange
 from dani_model.inference.generation import Reply, generate
 from dani_model.inference.model import LanguageModel, Piece
 from dani_model.inference.support import Support, support_for
@@ -72,7 +71,7 @@ class Side:
     def go_on(self) -> None:
         """Its last reply, as far as it got, joins its history."""
         if response := self.response.value:
-            self.history = Exchange(response.reply.question, response.reply.text, response.reply.history).conversation
+            self.history = response.reply.conversation
 
     def stop(self) -> None:
         self.response.cancel()

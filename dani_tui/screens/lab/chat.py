@@ -158,9 +158,9 @@ class ChatPane(PromptedPane, can_focus=False):
         return Drawing(lines, footer=[cell(hint, width)] * roomy, caption=caption, follow=follow)
 
     def _signature(self, entry: Entry) -> object:
-        focus = self.session.selection
+        selection = self.session.selection
         if isinstance(entry, ReplyEntry):
-            chosen = entry is self.session.chat.turn and (focus.index, focus.variant, focus.reply)
+            chosen = entry is self.session.chat.turn and (selection.index, selection.variant, selection.reply)
             return entry.reply, entry.shown, entry.struck, entry.was, chosen
         if isinstance(entry, Choice):
             return entry.picked, entry.effects
@@ -184,12 +184,12 @@ class ChatPane(PromptedPane, can_focus=False):
         return lines + (support_lines(entry.support, width) if entry.support else [])
 
     def _draw_turn(self, entry: ReplyEntry, width: int) -> Lines:
-        focus = self.session.selection
+        selection = self.session.selection
         if entry is not self.session.chat.turn:
             return turn_lines(entry, None, width, labelled=self._window.value is None)  # a conversation reads on
-        lines = turn_lines(entry, focus.index if focus.reply is entry.reply else None, width)
-        if variant := focus.variant:
-            lines += variant_lines(variant, focus.index if focus.reply is variant.reply else None, width)
+        lines = turn_lines(entry, selection.index if selection.reply is entry.reply else None, width)
+        if variant := selection.variant:
+            lines += variant_lines(variant, selection.index if selection.reply is variant.reply else None, width)
         return lines
 
     def _reveal(self) -> None:

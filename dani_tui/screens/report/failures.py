@@ -1,6 +1,6 @@
 """The replies that it got wrong, each a key away from the inspector."""
 
-from dani_model.evaluation import Failure
+from dani_model.evaluation.card import Failure
 from dani_model.messages import DaniError, Note
 from dani_tui.drawing.contents import Drawing, Key, direction
 from dani_tui.drawing.ink import ink

@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from dani_model.data.readers import Reading
-from dani_model.evaluation import Report, SplitReport, report
+from dani_model.evaluation import Report, report
+from dani_model.evaluation.card import SplitReport
 from dani_model.messages import Note
 from dani_model.text import clean
 from dani_model.training.run import Run

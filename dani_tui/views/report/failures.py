@@ -6,7 +6,7 @@ from rich.cells import cell_len
 from rich.style import Style
 from rich.text import Text
 
-from dani_model.evaluation import Failure, SplitReport
+from dani_model.evaluation.card import Failure, SplitReport
 from dani_tui.drawing.ink import ink
 from dani_tui.drawing.layout import Lines, cell, line, pick, row, wrap
 from dani_tui.drawing.rows import Rows

@@ -1,6 +1,7 @@
 """A whole report, as `dani evaluate` prints it."""
 
-from dani_model.evaluation import Report, SplitReport
+from dani_model.evaluation import Report
+from dani_model.evaluation.card import SplitReport
 from dani_tui.drawing.ink import ink
 from dani_tui.drawing.layout import Lines, line, note, wrap
 from dani_tui.strings import t

@@ -3,7 +3,8 @@
 from rich.style import Style
 from rich.text import Text
 
-from dani_model.evaluation import Bin, Calibration, CurveReading
+from dani_model.evaluation.calibration import Bin, Calibration
+from dani_model.evaluation.curve import CurveReading
 from dani_tui.drawing.ink import ink
 from dani_tui.drawing.layout import Lines, cell, line, wrap
 from dani_tui.strings import number, say, t

@@ -3,7 +3,8 @@
 from rich.cells import cell_len
 from rich.text import Text
 
-from dani_model.evaluation import Report, SplitReport
+from dani_model.evaluation import Report
+from dani_model.evaluation.card import SplitReport
 from dani_tui.drawing.ink import ink
 from dani_tui.drawing.layout import Lines, beside, cell, flow, line, note, pick, wrap
 from dani_tui.strings import say, t

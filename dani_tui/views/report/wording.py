@@ -4,7 +4,10 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from dani_model.evaluation import CurveReading, Estimate, Figures, Report, SplitReport
+from dani_model.evaluation import Report
+from dani_model.evaluation.card import SplitReport
+from dani_model.evaluation.curve import CurveReading
+from dani_model.evaluation.figures import Estimate, Figures
 from dani_model.messages import Note
 from dani_tui.strings import number, percent, say, t
 from dani_tui.strings.names import name

@@ -15,13 +15,10 @@ def test_duplicates_are_found_whatever_their_case_and_accents():
     assert found == Audit(((Place("train", 0), Place("train", 2)),), (), ())
 
 
-def test_each_row_is_flagged_with_all_its_faults():
+def test_a_row_can_have_every_fault_at_once():
     found = audit(Corpus("c", (HELLO, BYE, HELLO), test=(Exchange("hola", "Otra."),)))
-    assert found.flags == {
-        Place("train", 0): ("duplicate", "conflict", "leak"),
-        Place("train", 2): ("duplicate", "conflict", "leak"),
-        Place("test", 0): ("conflict", "leak"),
-    }
+    copies, other = (Place("train", 0), Place("train", 2)), Place("test", 0)
+    assert found == Audit(duplicates=(copies,), conflicts=((*copies, other),), leaks=((*copies, other),))
 
 
 def test_a_question_in_both_held_out_splits_has_not_leaked():

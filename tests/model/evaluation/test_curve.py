@@ -5,7 +5,7 @@ import pytest
 
 from dani_model.data.corpus import Corpus
 from dani_model.data.examples import Exchange
-from dani_model.evaluation import read_curve
+from dani_model.evaluation.curve import read_curve
 from dani_model.training.run import new_run
 from dani_model.training.trainer import Trainer, finish
 

@@ -15,7 +15,8 @@ from rich.style import Style
 
 from dani_model.data.corpus import Corpus
 from dani_model.data.examples import Document, Exchange
-from dani_model.evaluation import Failure, report
+from dani_model.evaluation import report
+from dani_model.evaluation.card import Failure
 from dani_model.inference.generation import generate
 from dani_model.text import clean
 from dani_model.training.run import new_run
