@@ -23,7 +23,8 @@ class Lab(Page):
     Lab.compact.inspecting { grid-rows: 8fr 14fr; }
     Lab.compact #chat-frame { row-span: 1; }
     Lab.compact #inspector { column-span: 1; }
-    Lab.enlarged, Lab.enlarged.compact.inspecting { grid-size: 1 2; grid-rows: 6 1fr; }
+    Lab.enlarged { grid-size: 1 2; grid-rows: 7 1fr; }
+    Lab.enlarged.compact.inspecting { grid-rows: 4 1fr; }
     Lab.enlarged #chat-frame { row-span: 1; }
     Lab.enlarged #inspector { column-span: 1; }
     """
