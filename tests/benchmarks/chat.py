@@ -12,6 +12,11 @@ TALK = ["¿qué sonido hace el gato?", "¿y el perro?", "¿cuánto es 37 + 48?"]
 TABS = ("features", "attention", "layers")
 
 
+def show(terminal, tab):
+    terminal.send("/")  # this takes the keys back to the chat
+    terminal.send(f"tab {tab}\r", 1)
+
+
 def in_conversation(home, saved):
     with Terminal(home, "--load", saved) as terminal:
         assert terminal.watch(60, "Ximena")
@@ -20,11 +25,11 @@ def in_conversation(home, saved):
         row = {"A key, with the context full": p95(typing(terminal))}
         terminal.send("\x1b[1;2A\x1b[1;2B", 1)  # Shift+↑↓, to the first token of the last turn
         for tab in TABS:
-            terminal.send(f"/tab {tab}\r", 1)
+            show(terminal, tab)
             row[f"A token to its inspector: {tab}"] = p95(moving(terminal, (RIGHT, LEFT), ("token 2 of", "token 1 of")))
         for tab in ("matrix", "copying", "sources", "units", "history"):
-            terminal.send(f"/tab {tab}\r", 1.5)
-        terminal.send("/tokens\r", 1)
+            show(terminal, tab)
+        show(terminal, "tokens")
         terminal.send("\t", 0.5)
         row["A key, with its tokens shown"] = p95(typing(terminal))
         row["Peak memory, in the Lab"] = f"{terminal.megabytes('VmHWM'):.0f} MB"

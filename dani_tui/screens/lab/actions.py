@@ -54,7 +54,7 @@ def skills(lab: Lab, _: str) -> None:
     if not lab.loss.has_skills:
         raise DaniError("Skills are measured only for the GPT on the bundled conversations.", remedy="model")
     lab.loss.skills_alone = not lab.loss.skills_alone
-    lab.reveal(lab.loss)
+    lab.reveal(lab.loss, focus=True)
 
 
 @on_page("enlarge", Note("Enlarge the inspector, or shrink it again"), "enlarge ampliar")

@@ -89,7 +89,7 @@ def _speakers(reply: Reply) -> list[str]:
 def _table(title: str, effects: list[WordEffect], scale: float, width: int, speakers: Sequence[str] = ()) -> Lines:
     if not effects:
         return []
-    label = (14 if width > 44 else 11) + 5 * bool(speakers)
+    label = max(len(title), 14 if width > 44 else 11) + 5 * bool(speakers)
     titles = cell((t("without"), ink.accent), 8, right=True), cell((t("lost"), ink.accent), 8, right=True)
     lines = [line(cell((title, ink.accent), label), *titles)]
     for each in effects:
