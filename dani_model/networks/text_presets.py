@@ -6,8 +6,8 @@ from dani_model.settings import Choices, suit_gpt
 
 SHORT_ITEM = 24  # characters, on average: a list of names or words, and not of sentences
 PATIENCE = 3
-MOST_TOKENS = 2_600_000  # read in a whole training, unless one epoch is more
-MOST_EPOCHS = 12  # past this, it only learns the text by heart
+MOST_TOKENS = 2_200_000  # read in a whole training, unless one epoch is more
+MOST_EPOCHS = 14  # past this, it only learns the text by heart
 
 
 def reading_of_text(corpus: Corpus, chosen: Choices) -> Choices:
@@ -30,6 +30,8 @@ def text_defaults(choices: Choices, shape: Shape) -> Choices:
     length = min(context, tokens) if shape.running else tokens / shape.exchanges
     wanted = min(MOST_TOKENS, MOST_EPOCHS * tokens)
     batch = max(2, round(min(1280, max(256, wanted / 600)) / length))
+    # A short text is read many times over, so the weights are held back harder from learning it by heart.
+    decay = round(min(0.5, max(0.1, 65 * tokens**-0.5)), 2) if shape.running and shape.held_out else 0.1
     optimizer = choices.get("optimizer", "muon")
     return {
         "layers": 3,
@@ -39,6 +41,6 @@ def text_defaults(choices: Choices, shape: Shape) -> Choices:
         "epochs": max(1, round(wanted / tokens)) if shape.held_out else max(MOST_EPOCHS, min(300, 100_000 // tokens)),
         "optimizer": optimizer,
         "rate": {"muon": 0.02, "adamw": 0.004, "sgd": 0.1}[optimizer],
-        "weight_decay": 0.0 if optimizer == "sgd" else 0.1,
+        "weight_decay": 0.0 if optimizer == "sgd" else decay,
         "dropout": 0.0,
     }

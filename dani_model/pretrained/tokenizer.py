@@ -11,7 +11,8 @@ import tokenizers
 
 from dani_model.messages import DaniError
 from dani_model.pretrained.files import TOKENIZER, damaged, read_text
-from dani_model.tokenizers.bpe import BYTES, BytePairs, Pair, merge_steps, numbered, visible
+from dani_model.text import visible
+from dani_model.tokenizers.bpe import BYTES, BytePairs, Pair, merge_steps, numbered
 from dani_model.tokenizers.protocol import Tokenizer
 
 _LONE_BYTE = re.compile("<0x([89A-F][0-9A-F])>")

@@ -13,6 +13,7 @@ from functools import cached_property, lru_cache
 from itertools import chain, count, pairwise
 from typing import Self
 
+from dani_model.text import visible
 from dani_model.tokenizers.protocol import Tokenizer
 
 # No token crosses the edge of one of these words, so a digit stands alone and "<user>" can never be one token. The
@@ -34,7 +35,7 @@ class BytePairs(Tokenizer):
     def __init__(self, table: Sequence[str] = BYTES) -> None:
         """`table` holds the 256 bytes, then the token that each merge made, in order."""
         self._ranks = {token: rank for rank, token in enumerate(table)}
-        self._cached: Callable[[str], list[str]] = lru_cache(maxsize=1 << 17)(self._split_chunk)
+        self._cached: Callable[[str], list[str]] = lru_cache(maxsize=1 << 19)(self._split_chunk)
 
     @classmethod
     def fit(cls, texts: Iterable[str], size: int) -> Self:
@@ -88,17 +89,17 @@ class BytePairs(Tokenizer):
 
     def _merging(self, pieces: list[str]) -> Iterator[list[str]]:
         """Merges a word's pieces in place, earliest learnt first, and yields them before and after each merge."""
-        while True:
-            yield pieces
-            ranks = [self._ranks.get(left + right, math.inf) for left, right in pairwise(pieces)]
-            if (earliest := min(ranks, default=math.inf)) == math.inf:
-                return
+        rank, never = self._ranks.get, len(self._ranks)
+        ranks = [*(rank(left + right, never) for left, right in pairwise(pieces)), never]  # of each with the next
+        yield pieces
+        while (earliest := min(ranks)) != never:
             at = ranks.index(earliest)
-            pieces[at : at + 2] = [pieces[at] + pieces[at + 1]]
-
-
-def visible(text: str) -> str:
-    return "".join(each if each.isprintable() else ascii(each)[1:-1] for each in text)
+            pieces[at] += pieces.pop(at + 1)
+            del ranks[at + 1]
+            ranks[at] = rank(pieces[at] + pieces[at + 1], never) if at + 1 < len(pieces) else never
+            if at:
+                ranks[at - 1] = rank(pieces[at - 1] + pieces[at], never)
+            yield pieces
 
 
 def numbered(merges: Iterable[Pair]) -> dict[Pair, int]:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
-from itertools import islice
+from itertools import chain, islice
 
 from dani_model.data.conversations import suited
 from dani_model.data.corpus import Corpus
@@ -24,6 +24,7 @@ from dani_model.settings import Choices, Settings, check_choices, owners, uses
 from dani_model.tokenizers.protocol import Tokenizer
 from dani_model.tokenizers.templates import TrainingTemplate
 from dani_model.tokenizers.vocabulary import CONTROL_TOKENS, END, Tokenized, Vocabulary
+from dani_model.training.machine import no_collecting
 
 MOST_CHECKED = 20_000  # exchanges, for what the classic network cannot learn
 LARGEST_VOCABULARY = 50_000  # by default, where every word has to be learnt by heart
@@ -53,6 +54,7 @@ def _encoded(template: TrainingTemplate, vocabulary: Vocabulary, context: int, e
     return lay_out(template, vocabulary, context, examples, _tokenized(template, vocabulary.tokenizer, examples))
 
 
+@no_collecting()
 def prepare(corpus: Corpus, choices: Choices) -> tuple[Corpus, Vocabulary, Settings]:
     """The vocabulary comes from training data only. What it or the context leaves out is noted in the corpus."""
     for_text = reading_of_text(corpus, choices)
@@ -67,8 +69,11 @@ def prepare(corpus: Corpus, choices: Choices) -> tuple[Corpus, Vocabulary, Setti
     if reason := _why_not_classic(corpus, choices, train):
         corpus, vocabulary, settings = prepare(corpus, {**choices, "model": "transformer"})
         return replace(corpus, limits=(reason, *corpus.limits)), vocabulary, settings
-    vocabulary, left_out = template.first_vocabulary(tokenizer).extended(train, asked.vocabulary)
-    said = Counter(token for example in train for token in (*example.target, CONTROL_TOKENS[END]))
+    vocabulary, left_out = template.first_vocabulary(tokenizer).extended(
+        [] if tokenizer.table() else train, asked.vocabulary
+    )
+    said = Counter(chain.from_iterable(example.target for example in train))
+    said[CONTROL_TOKENS[END]] += len(train)
     lengths = _sequence_lengths(corpus.train, train)
     shape = Shape(
         exchanges=len(train),

@@ -1,6 +1,8 @@
-"""Two facts about the machine that training depends on."""
+"""Facts about the machine that training depends on."""
 
-from contextlib import AbstractContextManager
+import gc
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
 from functools import cache
 
 import numpy as np
@@ -18,3 +20,15 @@ def one_thread() -> AbstractContextManager[object]:
 def keep_freed_memory() -> None:
     """Freeing one large block makes the allocator keep its memory, which saves a third of the time in page faults."""
     np.empty(30_000_000, np.uint8)
+
+
+@contextmanager
+def no_collecting() -> Iterator[None]:
+    """Tokenizing a book makes millions of lists and no garbage, and looking for some would take a third of the time."""
+    enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if enabled:
+            gc.enable()

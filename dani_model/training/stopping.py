@@ -8,6 +8,7 @@ from dani_model.training.snapshots import Snapshot
 from dani_model.training.stages import moment_at, rewound
 
 NOISE = 1.005  # a validation loss within this of another is no worse
+WOBBLE = 1.02  # and while the rate is still high, within this
 
 
 def _points(snapshot: Snapshot, history: History) -> list[tuple[int, float]]:
@@ -34,7 +35,7 @@ def harmed(run: Run) -> Run | None:
         return None
     own = [loss for step, loss in points if step > plan.stage(snapshot.step - 1).start]
     patience, loss = plan.last_opening.settings(snapshot.settings).patience, points[-1][1]
-    worsening = len(own) > patience and min(own[-patience:]) > NOISE * min(own) and loss > own[-patience - 1]
+    worsening = len(own) > patience and min(own[-patience:]) > WOBBLE * min(own) and loss > own[-patience - 1]
     kept = [(at, moment) for step, at in points if (moment := moment_at(run, step))]
     least, best = min(kept, key=lambda pair: pair[0])
     if not ((run.finished or worsening) and loss > NOISE * least):

@@ -12,6 +12,8 @@ from dani_model.training.threads import side_by_side
 
 WATCHED_TOKENS = 6000  # how much of the validation split each point of its curve measures
 WATCHED_TRAINING_TOKENS = 2500
+STRETCHES, STRETCH = 30, 40  # of sentences, from a long held-out text
+LONG_TRAINING = 4_000_000  # tokens
 
 
 class Watch:
@@ -21,12 +23,15 @@ class Watch:
         corpus, network = snapshot.corpus, snapshot.network
         own = np.arange(corpus.imitated.first_row, len(corpus.imitated.examples))
         trained = snapshot.examples.take(np.setdiff1d(own, list(corpus.overruled), assume_unique=True))
-        self._trained = trained.take(_sample(trained, WATCHED_TRAINING_TOKENS, corpus.is_running))
+        self._trained = trained.take(_sample(trained, WATCHED_TRAINING_TOKENS, snapshot))
         validation = corpus.split("validation")
         self.corpus, self.held_out = corpus, bool(validation)
         examples = validation or corpus.train[:4]
+        if corpus.is_running and len(examples) > 2 * STRETCHES * STRETCH:  # tokenizing all of it would delay the start
+            firsts = range(0, len(examples), len(examples) // STRETCHES)
+            examples = tuple(each for first in firsts for each in examples[first : first + STRETCH])
         batch = encode(examples, network)
-        rows = _sample(batch, WATCHED_TOKENS, corpus.is_running)
+        rows = _sample(batch, WATCHED_TOKENS, snapshot)
         self._shards = [batch.take(part) for part in np.array_split(rows, min(len(rows), network.settings.shards))]
         self._skills = np.array([examples[row].origin if corpus.generated and validation else "" for row in rows])
 
@@ -43,9 +48,11 @@ class Watch:
         return float(loss), {skill: float(right[self._skills == skill].mean()) for skill in skills}
 
 
-def _sample(batch: Batch, tokens: int, running: bool) -> Ints:
+def _sample(batch: Batch, tokens: int, snapshot: Snapshot) -> Ints:
     """Neighbouring sentences of a running text share what is read before them, so they are taken together."""
-    if not running:
+    if not snapshot.corpus.is_running:
         return batch.spread(tokens)
+    read = snapshot.plan.last_opening.length * snapshot.settings.batch * snapshot.settings.context
+    tokens = round(tokens * min(1, max(0.25, read / LONG_TRAINING)))  # or a short one would be mostly checks
     groups, total = batch.conversations, int((batch.spans[3] - batch.spans[2]).sum())
     return groups.take(np.arange(0, len(groups), -(-total // tokens))).ids
