@@ -6,7 +6,7 @@ from dani_model.settings import Choices, suit_gpt
 
 SHORT_ITEM = 24  # characters, on average: a list of names or words, and not of sentences
 PATIENCE = 3
-MOST_TOKENS = 2_200_000  # read in a whole training, unless one epoch is more
+MOST_TOKENS = 1_700_000  # read in a whole training, unless one epoch is more
 MOST_EPOCHS = 14  # past this, it only learns the text by heart
 
 

@@ -32,7 +32,7 @@ from dani_model.training.trainer import Trainer, finish
 from tests.benchmarks.common import parser_with_folder
 
 NANOGPT_BITS = 2.74
-RACE = {"layers": 2, "width": 48, "heads": 2, "context": 32, "batch": 40, "epochs": 1, "vocabulary": 500, "rate": 0.03}
+RACE = {"layers": 1, "width": 32, "heads": 1, "context": 16, "batch": 128, "epochs": 1, "rate": 0.03}
 DRAWN = Sampling(1.0)  # the network's own probabilities
 
 
