@@ -31,7 +31,7 @@ def text_defaults(choices: Choices, shape: Shape) -> Choices:
     wanted = min(MOST_TOKENS, MOST_EPOCHS * tokens)
     batch = max(2, round(min(1280, max(256, wanted / 600)) / length))
     # A short text is read many times over, so the weights are held back harder from learning it by heart.
-    decay = round(min(0.5, max(0.1, 65 * tokens**-0.5)), 2) if shape.running and shape.held_out else 0.1
+    decay = round(min(0.5, max(0.1, (65 if shape.running else 130) * tokens**-0.5)), 2) if shape.held_out else 0.1
     optimizer = choices.get("optimizer", "muon")
     return {
         "layers": 3,

@@ -1,4 +1,5 @@
 import math
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -53,7 +54,7 @@ def reader(tmp_path_factory):
 
 def test_a_text_gets_a_gpt_that_continues_it_across_sentences_and_lines(reader):
     assert reader.run.snapshot.settings.model == "gpt"
-    assert reader.ask("El pato", temperature=0).text.startswith("El pato hace cuac y\ncome semillas.")
+    assert re.match(r"El pato hace cuac y\ncome \w+\.\s+El ", reader.ask("El pato", temperature=0).text)
 
 
 def test_a_text_model_samples_unless_told_not_to(reader):
