@@ -24,6 +24,8 @@ LONGEST_TOKEN = 1 + 32 * 4  # bytes
 FITTED_WORDS = 5000  # the commonest, or twice the tokens if that is more. Rare words are better spelt in common pieces.
 
 _words = re.compile(WORD).findall
+# No word crosses a space or a line break, and a text repeats what lies between them, so each chunk is read once.
+_chunks = re.compile(" ?[^ \n]+|[ \n]").findall
 _spare = count(256)
 BYTES = tuple(chr(byte if chr(byte).isprintable() and byte != 32 else next(_spare)) for byte in range(256))
 _BYTE_OF = {character: byte for byte, character in enumerate(BYTES)}
@@ -158,12 +160,6 @@ def _merged(pieces: list[str], pair: Pair) -> list[str]:
         else:
             merged.append(piece)
     return merged
-
-
-def _chunks(text: str) -> Iterator[str]:
-    """The text cut before each space. No word crosses such a cut, and a text repeats its chunks: each is read once."""
-    first, *rest = text.split(" ")
-    return chain([first], map(" ".__add__, rest))
 
 
 def _as_bytes(word: str) -> list[str]:

@@ -26,6 +26,7 @@ from dani_model.tokenizers.templates import TrainingTemplate
 from dani_model.tokenizers.vocabulary import CONTROL_TOKENS, END, Tokenized, Vocabulary
 from dani_model.training.machine import no_collecting
 
+MOST_FITTED = 100_000  # sentences of a text, evenly spread, from which the tokenizer is learnt
 MOST_CHECKED = 20_000  # exchanges, for what the classic network cannot learn
 LARGEST_VOCABULARY = 50_000  # by default, where every word has to be learnt by heart
 
@@ -62,7 +63,8 @@ def prepare(corpus: Corpus, choices: Choices) -> tuple[Corpus, Vocabulary, Setti
     kind: type[Network] = network_class(check_choices({"model": Settings.model, **choices}).model)
     asked, template = Settings(**{**kind.tokenizing, **choices}), kind.template
     corpus = suited(corpus, asked.conversations if uses(asked.model, "conversations") else 0)
-    tokenizer: Tokenizer = tokenizer_class(asked.tokens).fit(_texts(corpus.train), asked.vocabulary)
+    fitted = corpus.train[:: 1 + len(corpus.train) // MOST_FITTED] if corpus.is_running else corpus.train
+    tokenizer: Tokenizer = tokenizer_class(asked.tokens).fit(_texts(fitted), asked.vocabulary)
     if corpus.tells_apart:
         tokenizer = tokenizer.telling_apart(corpus.distinct_questions)
     train = _tokenized(template, tokenizer, corpus.train)
