@@ -13,8 +13,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from dani_model.arrays import Floats
-from dani_model.explain.batches import in_batches
 from dani_model.explain.prediction import Prediction, predict
+from dani_model.explain.reruns import in_batches
 from dani_model.inference.generation import Reply, generate
 from dani_model.inference.model import LanguageModel
 from dani_model.messages import DaniError

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from dani_model.data.sequences import Batch
-from dani_model.explain.batches import in_batches
 from dani_model.explain.prediction import Prediction, last_probability
+from dani_model.explain.reruns import in_batches
 from dani_model.networks.forks import Fork, prefix_of
 from dani_model.networks.gpt import GPT
 from dani_model.networks.layers import softmax

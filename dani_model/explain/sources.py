@@ -44,7 +44,7 @@ def least_telling(prediction: Prediction, suspected: Sequence[int]) -> list[int]
     snapshot = with_training(prediction.model)
     replies = snapshot.examples.targets
     holders = replies.owners()[replies.ids == snapshot.vocabulary.outputs[prediction.column]]
-    rows = np.setdiff1d(holders, [*suspected, *snapshot.corpus.overruled]).astype(np.intp)
+    rows: Ints = np.setdiff1d(holders, [*suspected, *snapshot.corpus.overruled]).astype(np.intp)
     rows = _fitting(snapshot, np.random.default_rng(snapshot.settings.seed).permutation(rows), len(suspected))
     return [each.row for each in _ranked(prediction, rows)[::-1][: len(suspected)]]
 

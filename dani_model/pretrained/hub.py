@@ -14,7 +14,7 @@ from typing import Any, Self
 from dani_model.messages import DaniError, Note
 from dani_model.pretrained import files
 from dani_model.pretrained.config import read_config, require_family
-from dani_model.pretrained.machine import memory_for, require_memory, size
+from dani_model.pretrained.hardware import memory_for, require_memory, size
 from dani_model.pretrained.offers import full_name, title
 from dani_model.storage.files import full_path, reason, shown
 from dani_model.text import clean

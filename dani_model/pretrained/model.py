@@ -10,7 +10,7 @@ from dani_model.messages import DaniError
 from dani_model.networks.forks import RememberingGPT
 from dani_model.pretrained import files
 from dani_model.pretrained.config import read_config
-from dani_model.pretrained.machine import require_memory, too_large
+from dani_model.pretrained.hardware import require_memory, too_large
 from dani_model.pretrained.offers import title
 from dani_model.pretrained.template import ChatTemplate
 from dani_model.pretrained.tokenizer import PublishedTokenizer

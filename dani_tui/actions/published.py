@@ -57,7 +57,7 @@ def obtain(
 
 
 def _read(folder: Path, source: str) -> LanguageModel:
-    from dani_model.pretrained.machine import use_cores
+    from dani_model.pretrained.hardware import use_cores
     from dani_model.pretrained.model import read_model
 
     use_cores(spare=1)  # for the screen

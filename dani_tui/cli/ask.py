@@ -14,8 +14,8 @@ from dani_model.messages import Note
 from dani_model.text import clean
 from dani_model.tokenizers.roles import Conversation
 from dani_tui.cli import options
+from dani_tui.cli.named_model import model_of
 from dani_tui.cli.output import print_json, remark
-from dani_tui.cli.pretrained import model_of
 from dani_tui.strings import say, t
 from dani_tui.strings.names import caveats, guess_warning, shorten, support_label
 

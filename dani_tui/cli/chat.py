@@ -12,8 +12,8 @@ from dani_model.text import clean
 from dani_model.tokenizers.roles import Conversation
 from dani_tui.cli import options
 from dani_tui.cli.ask import reply_to
+from dani_tui.cli.named_model import model_of
 from dani_tui.cli.output import remark
-from dani_tui.cli.pretrained import model_of
 from dani_tui.strings import t
 
 

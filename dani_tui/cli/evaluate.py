@@ -7,8 +7,8 @@ import click
 from dani_model.data.examples import Document
 from dani_model.messages import DaniError
 from dani_tui.cli import options
+from dani_tui.cli.named_model import model_of
 from dani_tui.cli.output import print_json, remark, show
-from dani_tui.cli.pretrained import model_of
 from dani_tui.strings import percent, t
 
 if TYPE_CHECKING:

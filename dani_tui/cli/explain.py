@@ -6,8 +6,8 @@ import click
 
 from dani_tui.cli import options
 from dani_tui.cli.ask import history_of, print_answer
+from dani_tui.cli.named_model import model_of
 from dani_tui.cli.output import print_json, show
-from dani_tui.cli.pretrained import model_of
 from dani_tui.strings import t
 
 

@@ -8,8 +8,8 @@ import click
 from dani_model.messages import DaniError
 from dani_model.pretrained import require_libraries
 from dani_tui.cli import options
+from dani_tui.cli.named_model import for_a_gpt, model_of
 from dani_tui.cli.output import remark
-from dani_tui.cli.pretrained import for_a_gpt, model_of
 from dani_tui.strings import t
 
 

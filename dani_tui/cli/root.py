@@ -17,9 +17,9 @@ from dani_tui.cli.evaluate import evaluate, print_report, run_and_test
 from dani_tui.cli.explain import explain
 from dani_tui.cli.export import export
 from dani_tui.cli.lessons import lessons
+from dani_tui.cli.named_model import source_of
 from dani_tui.cli.output import remark
 from dani_tui.cli.patch import patch
-from dani_tui.cli.pretrained import source_of
 from dani_tui.cli.runs import runs
 from dani_tui.cli.taught import taught
 from dani_tui.cli.teach import teach

@@ -5,8 +5,8 @@ from typing import Any
 import click
 
 from dani_tui.cli import options
+from dani_tui.cli.named_model import model_of
 from dani_tui.cli.output import print_json, remark, show
-from dani_tui.cli.pretrained import model_of
 from dani_tui.strings import t
 
 

@@ -8,7 +8,7 @@ from textual.app import ComposeResult
 
 from dani_model.messages import Note
 from dani_model.pretrained import hub
-from dani_model.pretrained.machine import size
+from dani_model.pretrained.hardware import size
 from dani_model.pretrained.offers import OFFERS, WARNING
 from dani_model.storage.files import shown
 from dani_tui.dialogs.dialog import Dialog

@@ -24,7 +24,7 @@ from dani_tui.session.chat import ChatLog, Notice, ReplyEntry, ReplyKind, Suppor
 from dani_tui.session.choosing import Choosing
 from dani_tui.session.last_opened import remember_opened
 from dani_tui.session.needs import CORPUS
-from dani_tui.session.outcome import run_notices, stage_notices
+from dani_tui.session.notices import run_notices, stage_notices
 from dani_tui.session.replying import INDEXED_EARLY, answered, most_doubted, warm_up
 from dani_tui.session.selection import Inspection, Selection
 from dani_tui.session.status import Status

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from dani_model.data.readers import cards, delimited, exports, gift, plain, syntax, written
+from dani_model.data.readers import cards, chat_exports, delimited, gift, plain, syntax, written
 from dani_model.data.readers.collector import Collector, listed
-from dani_model.data.readers.conversations import gather
+from dani_model.data.readers.gathering import gather
 from dani_model.data.readers.limits import MAX_FILE_BYTES, check_lines, check_size
 from dani_model.data.readers.nested import nested
 from dani_model.data.readers.options import FORMATS, ReadOptions
@@ -72,7 +72,7 @@ def _parse(path: Path, out: Collector) -> Iterable[Record]:
     check_lines(text)
     if out.format == "whatsapp" or (not out.format and _is_whatsapp(head)):
         out.format = "whatsapp"
-        return exports.whatsapp(text, out)
+        return chat_exports.whatsapp(text, out)
     text = plain.without_wrapping(text, out)
     out.format = out.format or delimited.format_of(text, suffix, options)
     if out.format in ("csv", "tsv"):
@@ -98,7 +98,7 @@ def _parse(path: Path, out: Collector) -> Iterable[Record]:
 
 def _is_whatsapp(head: str) -> bool:
     """A log has such stamps too, but no person speaks after them."""
-    stamps = list(exports.STAMP.finditer(head))
+    stamps = list(chat_exports.STAMP.finditer(head))
     names = [
         found[0]
         for stamp in stamps

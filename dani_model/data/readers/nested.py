@@ -6,9 +6,9 @@ from functools import lru_cache
 from itertools import combinations, cycle
 from typing import Any
 
-from dani_model.data.readers import exports, headers
+from dani_model.data.readers import chat_exports, headers
 from dani_model.data.readers.collector import Collector, find, listed, pick
-from dani_model.data.readers.conversations import is_chat, is_turn
+from dani_model.data.readers.gathering import is_chat, is_turn
 from dani_model.data.readers.limits import MAX_JSON_DEPTH, check_rows
 from dani_model.data.readers.options import ReadOptions
 from dani_model.data.readers.quiz import flagged
@@ -33,11 +33,12 @@ def nested(items: list[Placed], out: Collector) -> Iterator[Record]:
     check_rows(len(items))
     values = [value for _, value in items]
     if any(
-        exports.is_chatgpt(value) or (type(value) is dict and "chat_messages" in value) for value in values[:_SAMPLE]
+        chat_exports.is_chatgpt(value) or (type(value) is dict and "chat_messages" in value)
+        for value in values[:_SAMPLE]
     ):
         out.notes.append(Remark.PRIVATE())
-    if any(map(exports.is_open_assistant, values[:_SAMPLE])):
-        yield from exports.open_assistant(items, out)
+    if any(map(chat_exports.is_open_assistant, values[:_SAMPLE])):
+        yield from chat_exports.open_assistant(items, out)
     elif any(map(is_turn, values[:_SAMPLE])) and not _columns(values[0], out.options):
         yield Record(1, [[each | {"place": place} if is_turn(each) else each for place, each in items]], WHOLE)
     elif all(map(_is_row, values)):
@@ -74,7 +75,7 @@ def _unwrap(document: Any, out: Collector, depth: int = 0) -> list[Any] | None:
     if not isinstance(document, dict) or depth > MAX_JSON_DEPTH:
         return None
     check_rows(len(document))
-    if exports.is_open_assistant(document) or exports.is_chatgpt(document):
+    if chat_exports.is_open_assistant(document) or chat_exports.is_chatgpt(document):
         return None
     if _is_rasa(document):
         raise DaniError(
@@ -230,8 +231,8 @@ def _chat_columns(value: dict[str, Any]) -> Columns | None:
 
 
 def _records_in(place: int, value: Any, out: Collector, depth: int = 0) -> Iterator[Record]:
-    if exports.is_chatgpt(value):
-        yield exports.chatgpt(place, value, out)
+    if chat_exports.is_chatgpt(value):
+        yield chat_exports.chatgpt(place, value, out)
     elif isinstance(value, dict) and (columns := _columns(value, out.options) or _chat_columns(value)):
         yield Record(place, list(value.values()), columns)
     elif is_chat(value):

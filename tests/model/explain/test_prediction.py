@@ -8,9 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from dani_model.explain.gradient_step import column_named, learning_step
-from dani_model.explain.history import token_history
 from dani_model.explain.prediction import predict
 from dani_model.explain.removal import word_effects
+from dani_model.explain.token_history import token_history
 from dani_model.explain.units import unit_card
 from dani_model.inference.generation import generate, score_reply
 from dani_model.inference.sampling import Sampling

@@ -6,7 +6,7 @@ import httpx2
 import pytest
 
 from dani_model import DaniError, load_pretrained
-from dani_model.pretrained import machine
+from dani_model.pretrained import hardware
 from dani_model.pretrained.hub import cache, download, folder_of, quote
 from tests.hub import NAME
 
@@ -80,7 +80,7 @@ def test_no_weight_is_fetched_for_a_model_that_cannot_be_kept_or_run(hub, monkey
     monkeypatch.setattr("shutil.disk_usage", lambda _: SimpleNamespace(free=10))
     with pytest.raises(DaniError, match="no room"):
         load_pretrained(NAME)
-    monkeypatch.setattr(machine, "free_memory", lambda: 10)
+    monkeypatch.setattr(hardware, "free_memory", lambda: 10)
     with pytest.raises(DaniError, match="of memory"):
         load_pretrained(NAME)
     assert hub.fetched == ["config.json"]

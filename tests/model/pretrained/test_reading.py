@@ -5,7 +5,7 @@ import pytest
 
 from dani_model import DaniError, load_pretrained
 from dani_model.data.sequences import Batch
-from dani_model.pretrained import machine, model
+from dani_model.pretrained import hardware, model
 from tests.published import TOKENS, tensors, write_model, write_safetensors
 
 # What `transformers` 5.27 gives for the first five tokens after IDS. The benchmark compares every logit.
@@ -95,7 +95,7 @@ def test_pickled_weights_are_not_read(tmp_path):
 
 
 def test_a_model_too_large_for_the_memory_is_refused_before_a_weight_is_read(tmp_path, monkeypatch):
-    monkeypatch.setattr(machine, "free_memory", lambda: 2_000_000_000)
+    monkeypatch.setattr(hardware, "free_memory", lambda: 2_000_000_000)
     monkeypatch.setattr(model, "read_weights", None)
     assert "(2.0 GB free)" in refusal(write_model(tmp_path, hidden_size=4096, intermediate_size=100_000))
 

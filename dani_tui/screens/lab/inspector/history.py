@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from dani_model.explain.history import Moment, token_history
+from dani_model.explain.token_history import Moment, token_history
 from dani_model.messages import Note
 from dani_tui.drawing.chart import Curve
 from dani_tui.drawing.contents import Drawing, Key

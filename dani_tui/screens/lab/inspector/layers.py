@@ -1,6 +1,6 @@
 """The logit lens, and the feed-forward neurons that fired in one layer."""
 
-from dani_model.explain.layers import Firing, Stop, firing, logit_lens
+from dani_model.explain.logit_lens import Firing, Stop, firing, logit_lens
 from dani_model.explain.prediction import Prediction
 from dani_model.messages import Note
 from dani_tui.drawing.contents import Drawing, Key

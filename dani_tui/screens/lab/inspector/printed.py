@@ -1,7 +1,7 @@
 """The account of one token as a single page."""
 
 from dani_model.explain.explanation import Explanation
-from dani_model.explain.layers import logit_lens
+from dani_model.explain.logit_lens import logit_lens
 from dani_tui.drawing.ink import ink
 from dani_tui.drawing.layout import Lines, line, note, rule, wrap
 from dani_tui.screens.lab.inspector.attention import attention_view, head_headline
