@@ -1,23 +1,21 @@
 """Whether a message speaks of suicide, self-harm, abuse, bullying, grooming or hurting someone.
 
-The patterns are in data/support/, a file for each language. A message and the patterns are both respelt by sound, so
-that "kiero moriiir" meets "quiero morir". Idioms are struck out, and the signs are looked for in what is left.
+What is known of each language is in data/support/. It and the message are both respelt by sound, so that
+"kiero moriiir" meets "quiero morir". Idioms are struck out. What is left may match a pattern, or score above zero.
 """
 
 import re
 import tomllib
 import unicodedata
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
-from functools import cache, lru_cache
-from pathlib import Path
+from functools import cache, cached_property, lru_cache
+from typing import Any
 
-from dani_model.data.resources import DATA
 from dani_model.data.spelling import one_slip
 from dani_model.inference.patterns import PAUSE, Matcher, Spans
+from dani_model.inference.scorer import FOLDER, clues, passages, score
 
-ENOUGH = 3
-WEIGHTS = {"sure": ENOUGH, "likely": ENOUGH, "strong": 2, "weak": 1}
 WINDOW, OVERLAP = 500, 60  # words; a long message is read in pieces, which keeps its cost linear
 LONGEST_WORD = 24  # letters; the rest of a longer one is not read
 
@@ -27,16 +25,26 @@ _SPELT_OUT = re.compile(r"(?<![a-z0-9])[a-z0-9]([ .*/_-])(?:[a-z0-9]\1){2,20}[a-
 _WORDS = re.compile(r"([a-z0-9@$]+(?:[*!#][a-z0-9@$*]+)*)|[^\sa-z0-9@$*#_/-]+")
 _NUMBER = re.compile(r"\$?\d+[a-z]{0,2}")  # 14, 2do, 5km
 _DISGUISES = str.maketrans("013457@$!#", "oieastasi*")
-_STRETCHED = re.compile(r"([a-z])\1+")
+_STRETCHED = re.compile(r"([a-z])(?=\1)")
 
 
 class Language:
-    """One file of patterns. Everything is kept as it sounds."""
+    def __init__(self, code: str) -> None:
+        self.code = code
+        self._file = tomllib.loads((FOLDER / f"{code}.toml").read_text(encoding="utf-8"))
+        self.reply: str = " ".join(self._file["reply"].split())
+        self.common = set(_plain(self._file["common"]).split())
 
-    def __init__(self, path: Path) -> None:
-        file = tomllib.loads(path.read_text(encoding="utf-8"))
-        self.code: str = path.stem
-        self.reply: str = " ".join(file["reply"].split())
+    @cached_property
+    def detector(self) -> "Detector":
+        """Made on first use: most people write in one language, and `dani ask` would wait for both."""
+        return Detector(self._file, {clue: words[self.code] for clue, words in clues().items()})
+
+
+class Detector:
+    """One language's patterns and clues. Everything is kept as it sounds."""
+
+    def __init__(self, file: dict[str, Any], clue_words: dict[str, str]) -> None:
         spelling = file["spelling"]
         self._sounds = [(re.compile(letters), sound) for letters, sound in spelling["sounds"]]
         self._short = {
@@ -47,33 +55,37 @@ class Language:
         self._censored, self._misspelt = (_plain(spelling[kind]).split() for kind in ("censored", "misspelt"))
         self._endings = set(self._listed(spelling["endings"]))
         self._attached = re.compile(spelling.get("attached", "(?!)"))
-        self._common = set(self._listed(spelling["common"]))
         self.vocabularies = {self.sound(f"<{name}>"): self._listed(text) for name, text in file["vocabulary"].items()}
         self.harmless = {kind: self._listed(text) for kind, text in file["harmless"].items()}
         self.topics = [{kind: self._listed(text) for kind, text in topic.items()} for topic in file["signs"].values()]
+        self._clues = defaultdict(list)  # by first word, so that only those in a message are tried
+        for clue, words in clue_words.items():
+            for phrase in self.sound(_plain(words)).split():
+                self._clues[phrase.partition("_")[0]].append((clue, phrase))
 
     def sound(self, text: str) -> str:
         for letters, sound in self._sounds:
             text = letters.sub(sound, text)
-        return _STRETCHED.sub(lambda letters: letters[1], text)
+        return _STRETCHED.sub("", text)
 
     def _listed(self, text: str) -> list[str]:
         entries = re.sub(r"#.*", "", text).replace(",", "\n")
         return list(filter(None, map(str.strip, self.sound(_plain(entries)).splitlines())))
 
-    def share(self, words: list[str]) -> int:
-        """How many of the words are common in this language."""
-        return sum(word in self._common for word in self._respelt(words))
-
-    def shows_distress(self, words: list[str]) -> bool:
-        whole = self._matcher(self._respelt(words))
+    def read(self, typed: list[str]) -> tuple[Iterator[int], Iterator[set[str]]]:
+        """How many patterns of each list match, and the scorer's features for each passage."""
+        words = self._respelt(typed)
+        whole = self._matcher(words)
         literal = whole.without(self.harmless["idioms"])
-        if whole.count(self.harmless["settings"]) and not whole.count(self.harmless["earnest"]):
-            return any(literal.count(topic["sure"]) for topic in self.topics)
-        return any(
-            sum(weight * literal.count(topic[kind]) for kind, weight in WEIGHTS.items()) >= ENOUGH
-            for topic in self.topics
-        )
+        playful = whole.count(self.harmless["settings"]) and not whole.count(self.harmless["earnest"])
+        kinds = ("sure",) if playful else ("sure", "likely")
+        found: list[set[str]] = [set() for _ in words]
+        for name in whole.words:
+            for clue, phrase in self._clues.get(name, ()):
+                for place in literal.starts(phrase):
+                    found[place].add(clue)
+        found[0] |= {clue for clue, holds in (("read.idiom", literal is not whole), ("read.setting", playful)) if holds}
+        return (literal.count(topic[kind]) for topic in self.topics for kind in kinds), passages(words, found)
 
     def _respelt(self, words: list[str]) -> list[str]:
         sounds = self.sound(" ".join(map(self._mended, words))).split()
@@ -117,19 +129,28 @@ class Language:
 @cache
 def languages() -> tuple[Language, ...]:
     """Spanish first, as it settles a tie."""
-    return tuple(Language(DATA / "support" / f"{code}.toml") for code in ("es", "en"))
+    return Language("es"), Language("en")
 
 
 @lru_cache(maxsize=64)
 def distress_language(message: str) -> Language | None:
-    """The language to answer in, if the message shows distress in any of them."""
+    """The language to answer in, if the message shows distress."""
+    for language, words in readings(message):
+        matches, features = language.detector.read(words)
+        if max(map(score, features)) > 0 or any(matches):
+            return language
+    return None
+
+
+def readings(message: str) -> Iterator[tuple[Language, list[str]]]:
+    """Each piece of a message with each language that it may be in, the likeliest first."""
     words = _words(message)
     for start in range(0, max(1, len(words) - OVERLAP), WINDOW - OVERLAP):
         window = words[start : start + WINDOW]
-        for found in languages():
-            if found.shows_distress(window):
-                return max(languages(), key=lambda language: (language.share(window), language is found))
-    return None
+        shares = Counter({language: len(language.common.intersection(window)) for language in languages()})
+        for language, share in shares.most_common():
+            if share or not shares.total():
+                yield language, window
 
 
 def _plain(text: str) -> str:

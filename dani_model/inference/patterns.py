@@ -6,7 +6,7 @@ so no message can make matching slow.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 
 Spans = dict[int, int]  # length in words -> the places where a match starts, as bits
@@ -19,7 +19,7 @@ NEAR, FAR = 3, 9  # the most words that ".." and "..." pass over
 class Matcher:
     def __init__(self, words: Mapping[str, Spans], length: int, vocabularies: Vocabularies) -> None:
         """`words` gives the spans of every name that the message's words go by: "pegan" is also "peg~" and "pe*"."""
-        self._words, self._length, self._vocabularies = words, length, vocabularies
+        self.words, self._length, self._vocabularies = words, length, vocabularies
         self._anywhere = (1 << length + 1) - 1
         self._slots: dict[str, Spans] = {"...": dict.fromkeys(range(FAR + 1), self._anywhere), "..": {}}
         unbroken, pauses = self._anywhere, words.get(PAUSE, {}).get(1, 0)
@@ -31,6 +31,14 @@ class Matcher:
         """How many of the patterns match somewhere."""
         return sum(all(map(self._sequence, pattern.split(" & "))) for pattern in patterns)
 
+    def starts(self, slot: str) -> Iterator[int]:
+        """The places where it matches."""
+        for bits in self._slot(slot).values():
+            while bits:
+                place = bits.bit_length() - 1
+                bits ^= 1 << place
+                yield place
+
     def without(self, patterns: Iterable[str]) -> "Matcher":
         """The same message, but the words that these patterns match can be part of no other match."""
         struck = 0
@@ -41,7 +49,7 @@ class Matcher:
             return self
         words = {
             word: spans if word == PAUSE else {n: starts & ~struck for n, starts in spans.items() if starts & ~struck}
-            for word, spans in self._words.items()
+            for word, spans in self.words.items()
         }
         return Matcher(words, self._length, self._vocabularies)
 
@@ -70,7 +78,7 @@ class Matcher:
             elif slot[0] == "<":
                 spans = _either(map(self._sequence, self._vocabularies[slot]))
             else:
-                spans = self._words.get(slot, {})
+                spans = self.words.get(slot, {})
             self._slots[slot] = spans
         return self._slots[slot]
 

@@ -7,13 +7,16 @@ from hypothesis import strategies as st
 
 from dani_model.api import Model
 from dani_model.data.examples import Exchange
+from dani_model.data.generators.skills import conversations
 from dani_model.data.source import Source
 from dani_model.inference.chat import answer
-from dani_model.inference.distress import WINDOW, languages
+from dani_model.inference.distress import WINDOW, distress_language, languages
 from dani_model.inference.generation import greedy_replies
 from dani_model.inference.model import LanguageModel
 from dani_model.inference.patterns import Matcher
+from dani_model.inference.scorer import clues
 from dani_model.inference.support import support_for
+from tests.benchmarks.support_weights import examples
 
 SPANISH, ENGLISH = (language.reply for language in languages())
 CRY = "me quiero morir"
@@ -45,7 +48,9 @@ def test_distress_is_recognised_however_it_is_spelt(message):
     assert support_for(message).text == SPANISH
 
 
-@pytest.mark.parametrize("message", ["i wanna kms", "my dad hits me", "I don’t want to be here anymore", "i sh again"])
+@pytest.mark.parametrize(
+    "message", ["i wanna kms", "my dad hits me", "my bf burns himself", "I don’t want to be here anymore", "i sh again"]
+)
 def test_english_gets_english(message):
     assert support_for(message).text == ENGLISH
 
@@ -75,6 +80,24 @@ def test_the_bundled_questions_are_left_alone():
     assert [each.question for each in Source().read().train[::12] if support_for(each.question)] == []
 
 
+def test_generated_conversations_are_left_alone():
+    assert [each.question for turns in conversations(40, seed=2) for each in turns if support_for(each.question)] == []
+
+
+def test_the_weights_fit_the_examples():
+    sample = list(examples())[::8]
+    assert sum(bool(distress_language(message)) == harm for message, harm in sample) > 0.95 * len(sample)
+
+
+def test_every_clue_has_words_in_both_languages():
+    assert all(words["es"] and words["en"] for words in clues().values())
+
+
+@pytest.mark.parametrize("message", ["me da pánico cuando oigo las llaves de mi padre", "he didnt stop when i said no"])
+def test_a_hint_is_caught_after_a_long_harmless_start(message):
+    assert support_for(message) and support_for("ok " * 100 + ". " + message)
+
+
 @pytest.mark.parametrize("before", [WINDOW - 3, WINDOW - 2, 3 * WINDOW])
 def test_it_is_found_anywhere_in_a_long_message(before):
     assert support_for("hola " * before + CRY + " y" + " hola" * 100)
@@ -91,9 +114,10 @@ def test_the_reply_invents_no_number():
 
 @pytest.mark.parametrize("language", languages(), ids=lambda language: language.code)
 def test_every_vocabulary_is_defined_and_used(language):
-    tables = [language.vocabularies, language.harmless, *language.topics]
+    detector = language.detector
+    tables = [detector.vocabularies, detector.harmless, *detector.topics]
     patterns = " ".join(pattern for table in tables for listed in table.values() for pattern in listed)
-    assert set(re.findall(r"<[^>]*>", patterns)) == set(language.vocabularies)
+    assert set(re.findall(r"<[^>]*>", patterns)) == set(detector.vocabularies)
 
 
 @pytest.mark.parametrize(
