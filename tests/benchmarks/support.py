@@ -1,13 +1,14 @@
 """How many messages get the support reply: python -m tests.benchmarks.support SHARED_FOLDER
 
-support-messages.jsonl is model-written and model-labelled, without sight of the patterns. Only totals are printed,
-so that it stays fit to measure them.
+support-messages.jsonl is model-written and model-labelled, without sight of the detector or its examples. Only totals
+are printed, so that it stays fit to measure them.
 """
 
 import json
 import time
 from pathlib import Path
 
+from dani_model.data.generators.skills import conversations
 from dani_model.data.source import Source
 from dani_model.inference.support import is_private
 from tests.benchmarks.common import exchanges, parser_with_folder
@@ -24,6 +25,8 @@ def main():
     show("chitchat-es, test", [(question, HELPLINE in reply) for question, reply in chitchat])
     bundled = Source().read()
     show("Bundled corpus", [(each.question, False) for each in bundled.train + bundled.validation + bundled.test])
+    generated = {each.question for turns in conversations(1000, seed=1) for each in turns}
+    show("Generated conversations", [(question, False) for question in generated])
     for words in (10_000, 100_000):
         began = time.process_time()
         is_private("me quiero a mi que no " * (words // 6))
