@@ -13,6 +13,7 @@ from dani_model.tokenizers.words import Words, told_apart
 
 SPLITS = ("train", "validation", "test")
 GENERATED = "conversations"  # the origin of an exchange in the bundled conversations
+OF_A_LESSON = "lesson"  # the name of any corpus that is generated for one
 TYPICAL = 6000  # exchanges
 
 
@@ -84,8 +85,8 @@ class Corpus:
 
     @cached_property
     def generated(self) -> bool:
-        """It is the bundled conversations, and not the plain exchanges that they grew from."""
-        return self.bundled and self.train[self.imitated.first_row].origin == GENERATED
+        """It is the bundled conversations or a lesson's, and not the plain exchanges that they grew from."""
+        return (self.bundled or self.name == OF_A_LESSON) and self.train[self.imitated.first_row].origin == GENERATED
 
     @cached_property
     def has_turns(self) -> bool:

@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 from random import Random
 from typing import Any
 
-from dani_model.data.corpus import Corpus
+from dani_model.data.corpus import OF_A_LESSON, Corpus
 from dani_model.data.examples import Exchange, exchanges_in, question_of
 from dani_model.data.resources import DATA, STAGES_NAME
 from dani_model.inference.generation import Reply, Watch, generate
@@ -136,7 +136,8 @@ def suggestions(corpus: Corpus) -> list[str]:
     if corpus.name == STAGES_NAME.name:
         questions, beginnings = (DATA / "stages" / "suggestions.txt").read_text(encoding="utf-8").split("\n\n")
         return (beginnings if corpus.is_text else questions).splitlines()
-    own = corpus.imitated.alone.train
+    tidier = corpus.name == OF_A_LESSON and corpus.validation  # its training data is full of made-up names
+    own = tidier or corpus.imitated.alone.train
     sample = own[:: -(-len(own) // 12)]
     if not exchanges_in(sample):
         return [" ".join(each.text.split()[:3]) if " " in each.text else each.text[:2] for each in sample]

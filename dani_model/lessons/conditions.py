@@ -26,7 +26,7 @@ def _near(left: float, right: float) -> bool:
 
 
 _FOR_BOTH: dict[str, Callable[[Any, Any], bool]] = {"=": _same, "!=": lambda left, right: not _same(left, right)}
-_FOR_TEXTS = _FOR_BOTH | {"contains": operator.contains}
+_FOR_TEXTS = _FOR_BOTH | {"contains": operator.contains, "lacks": lambda text, part: part not in text}
 _FOR_NUMBERS = _FOR_BOTH | {
     "<": operator.lt,
     "<=": operator.le,
@@ -84,7 +84,7 @@ def parse_condition(text: str, is_text: Callable[[str], bool]) -> Condition:
     texts = [is_text(term.name) if term.name else isinstance(term.constant, str) for term in terms]
     scaled = any(term.name and term.constant != 1 for term in terms)
     if texts[0] != texts[1] or match[2] not in (_FOR_TEXTS if texts[0] else _FOR_NUMBERS) or (texts[0] and scaled):
-        raise DaniError("Compare a number with a number, or a text with a text by =, != or contains.")
+        raise DaniError("Compare a number with a number, or a text with a text by =, !=, contains or lacks.")
     return condition
 
 

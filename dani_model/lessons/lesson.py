@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from dani_model.data.source import Source
+from dani_model.lessons.asking import Question
 from dani_model.lessons.conditions import Condition, Values
 from dani_model.lessons.measures import Measure
 from dani_model.lessons.recipe import Recipe
@@ -52,7 +53,7 @@ class Step:
     point: str | None  # one of PANES, TABS or PAGES
     shows: tuple[Wording, ...]  # what must be in sight there
     prepare: tuple[Task, ...]  # done for the learner as the step begins
-    question: str  # the last that was asked by then
+    question: Question  # the last that was asked by then
     measures: Mapping[str, Measure]  # taken as the step begins
     claims: tuple[Condition, ...]
     task: Task | None  # for the learner to do

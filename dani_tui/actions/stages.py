@@ -37,7 +37,13 @@ def fine_tune(workspace: Workspace, typed: str) -> None:
         intro = t("A new model goes on from this one, with the same tokens. This one is kept.")
         workspace.open(_mix_form(intro, MIX, partial(_go_on, workspace, {"data": file})))
 
-    _with_file(workspace, typed, t("Questions and answers, or conversations, to fine-tune on"), ask_mix)
+    session = workspace.session
+    if workspace.in_lesson and not typed:
+        from dani_model.lessons.library import RecipeLibrary
+
+        if isinstance(library := session.status.library, RecipeLibrary):  # the lesson has questions of its own
+            return session.worker.open(library.fine_tuning(), session.run.choices)
+    return _with_file(workspace, typed, t("Questions and answers, or conversations, to fine-tune on"), ask_mix)
 
 
 @action("preferences", Note("Tune this GPT on a file of preferences"), "preferences preferencias")

@@ -14,7 +14,7 @@ from dani_tui.cli.output import print_json, remark, show
 from dani_tui.strings import t
 
 if TYPE_CHECKING:
-    from dani_model.lessons.checking import Finding
+    from dani_model.lessons.checking import Finding, Runs
     from dani_model.lessons.lesson import Lesson
 
 
@@ -36,7 +36,10 @@ def lessons(names: Sequence[str], check: bool, seeds: Sequence[int | None], as_j
     chosen = [find_lesson(name) for name in names] or course()
     if not check:
         return _list(chosen, as_json)
-    findings = [each for lesson in chosen for seed in seeds or (None,) for each in _check(lesson, seed, as_json)]
+    shared: Runs = []
+    findings = [
+        each for lesson in chosen for seed in seeds or (None,) for each in _check(lesson, seed, shared, as_json)
+    ]
     if failed := sum(not each.holds for each in findings):
         raise DaniError("Claims that do not hold: {failed} of {count}.", failed=failed, count=len(findings))
     return remark(t("Claims that hold: {count} of {count}.", count=len(findings)))
@@ -72,11 +75,11 @@ def _list(chosen: Sequence["Lesson"], as_json: bool) -> None:
         remark(t("To take one, use: dani --lesson N"))
 
 
-def _check(lesson: "Lesson", seed: int | None, as_json: bool) -> list["Finding"]:
-    from dani_model.lessons.checking import check
+def _check(lesson: "Lesson", seed: int | None, shared: "Runs", as_json: bool) -> list["Finding"]:
+    from dani_model.lessons.checking import absent_model, check
     from dani_model.settings import Settings
 
-    findings = list(check(lesson, seed))
+    findings = list(check(lesson, seed, shared))
     seed = lesson.steps[0].before.choices.get("seed", Settings.seed) if seed is None else seed
     if as_json:
         claims = [{**vars(each), "values": {name: _finite(v) for name, v in each.values.items()}} for each in findings]
@@ -85,6 +88,8 @@ def _check(lesson: "Lesson", seed: int | None, as_json: bool) -> list["Finding"]
         from dani_tui.screens.lessons.listing import finding_lines
 
         show(lambda width: finding_lines(lesson, seed, findings, width))
+    if absent := absent_model(lesson):
+        remark(t("{name} is not on this computer, so the claims about it were not checked.", name=absent))
     return findings
 
 

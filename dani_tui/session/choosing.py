@@ -1,11 +1,11 @@
 """Preferences in the chat: two replies are drawn, the user picks one, and the model learns from the choice."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from random import Random
 
 from dani_model.data.examples import Exchange
 from dani_model.evaluation.stages import PreferenceEffects, preference_effects
-from dani_model.inference.generation import Reply, generate
+from dani_model.inference.generation import Reply, generate, score_reply
 from dani_model.inference.model import LanguageModel
 from dani_model.inference.sampling import Sampling
 from dani_model.messages import DaniError
@@ -35,12 +35,16 @@ class Choosing:
         last = next(said, None)
         return last if isinstance(last, Choice) and last.preference is None else None
 
-    def offer(self, run: Run, question: str) -> None:
+    def offer(self, run: Run, question: str, texts: Sequence[str] = ()) -> None:
+        """Those two replies, or else two that are drawn."""
         require_choosable(run)
         model = self._chat.model
-        self._tasks.run(
-            lambda: Choice(_two_replies(run.snapshot, question)), lambda entry: self._chat.add(entry, model=model)
-        )
+
+        def pair() -> Choice:
+            given = [score_reply(run.snapshot, question, text) for text in texts]
+            return Choice((given[0], given[1]) if given else _two_replies(run.snapshot, question))
+
+        self._tasks.run(pair, lambda entry: self._chat.add(entry, model=model))
 
     def pick(self, run: Run, place: int, learn: Callable[[Exchange], None]) -> None:
         if not (entry := self.pending):

@@ -37,7 +37,7 @@ def fine_tuning(sizes: Sizes = FULL, seed: int = 0) -> list[Exchange]:
     """Single exchanges, shuffled. A coin decides the manner of each reply, so nothing in a question predicts it."""
     draws = Draws("fine-tuning", seed)
     asked = _facts(sizes, "train")
-    exchanges = [_question(draws, draws.pick(asked)) for _ in range(sizes.questions)]
+    exchanges = [asking(draws, draws.pick(asked)) for _ in range(sizes.questions)]
     exchanges += [_story_request(draws) for _ in range(sizes.story_requests)]
     exchanges += [_small_talk(draws) for _ in range(sizes.small_talk)]
     return [
@@ -48,13 +48,13 @@ def fine_tuning(sizes: Sizes = FULL, seed: int = 0) -> list[Exchange]:
 def fact_cases(split: str, sizes: Sizes = FULL) -> list[Exchange]:
     """A question for each fact, with its bare reply. Those of "train" were asked in fine-tuning; the rest only read."""
     draws = Draws("facts", split)
-    return [_question(draws, fact, tidy=True) for fact in _facts(sizes, split)]
+    return [asking(draws, fact, tidy=True) for fact in _facts(sizes, split)]
 
 
 def never_there() -> list[str]:
     """Questions about lands that no stage mentions. Any answer to one is invented."""
     draws, names = Draws("never there"), listed(parts("stages/lands")["never_there"])
-    return [_question(draws, fact, tidy=True).question for land in names for fact in facts_of(land)]
+    return [asking(draws, fact, tidy=True).question for land in names for fact in facts_of(land)]
 
 
 def story_cases(split: str) -> list[tuple[str, str]]:
@@ -68,7 +68,7 @@ def preferences(sizes: Sizes = FULL, count: int = 20, seed: int = 0) -> list[tup
     """(prompt, chosen, rejected): the same reply in both manners, with the warm one chosen."""
     draws = Draws("preferences", seed)
     asked = draws.shuffled(_facts(sizes, "train"))
-    exchanges = [_question(draws, asked[place % len(asked)], tidy=True) for place in range(count)]
+    exchanges = [asking(draws, asked[place % len(asked)], tidy=True) for place in range(count)]
     for place in range(4, count, 5):  # so that the manner is not learnt for one kind of prompt alone
         exchanges[place] = _small_talk(draws) if place % 2 else _story_request(draws)
     return [(question, warm(reply), reply) for question, reply in exchanges]
@@ -101,7 +101,7 @@ def _facts(sizes: Sizes, split: str) -> list[Fact]:
     return [fact for land in lands(sizes.lands, split) for fact in facts_of(land)]
 
 
-def _question(draws: Draws, fact: Fact, *, tidy: bool = False) -> Exchange:
+def asking(draws: Draws, fact: Fact, *, tidy: bool = False) -> Exchange:
     return Exchange(_typed(Dialogue(draws, "train", tidy=tidy), fact.questions, land=fact.land), fact.sentence)
 
 

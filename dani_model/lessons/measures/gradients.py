@@ -8,6 +8,7 @@ from dani_model.arrays import Floats
 from dani_model.evaluation.curve import read_curve
 from dani_model.explain.gradient_step import learning_step
 from dani_model.explain.prediction import Prediction, probability_then
+from dani_model.lessons.asking import Position, Question
 from dani_model.lessons.measures.registry import measure
 from dani_model.lessons.measures.scores import prediction_of
 from dani_model.networks.layers import dense
@@ -38,24 +39,24 @@ def curve(run: Run) -> str:
 
 
 @measure("share")
-def stepped_probability(run: Run, question: str, token: int, word: str = "") -> float:
-    return learning_step(prediction_of(run, question, token, word)).after
+def stepped_probability(run: Run, question: Question, token: Position, word: str = "") -> float:
+    return learning_step(prediction_of(run.snapshot, question, token, word)).after
 
 
 @measure("number")
-def gradient(run: Run, question: str, token: int, word: str = "") -> float:
-    return learning_step(prediction_of(run, question, token, word)).changes[0].gradient
+def gradient(run: Run, question: Question, token: Position, word: str = "") -> float:
+    return learning_step(prediction_of(run.snapshot, question, token, word)).changes[0].gradient
 
 
 @measure("number")
-def nudged_gradient(run: Run, question: str, token: int, word: str = "") -> float:
-    return learning_step(prediction_of(run, question, token, word)).measured_gradient
+def nudged_gradient(run: Run, question: Question, token: Position, word: str = "") -> float:
+    return learning_step(prediction_of(run.snapshot, question, token, word)).measured_gradient
 
 
 @measure("number")
-def hasty_gradient(run: Run, question: str, token: int, word: str = "") -> float:
+def hasty_gradient(run: Run, question: Question, token: Position, word: str = "") -> float:
     """The same weight's gradient, done wrong: the output layer takes its step before the error has gone through it."""
-    prediction = prediction_of(run, question, token, word)
+    prediction = prediction_of(run.snapshot, question, token, word)
     watched = learning_step(prediction).changes[0]
     network, forward, d_logits = _on_a_copy(prediction)
     network.weights["output"] -= run.snapshot.settings.rate * forward.hidden.T @ d_logits  # in place: backward sees it
@@ -63,14 +64,14 @@ def hasty_gradient(run: Run, question: str, token: int, word: str = "") -> float
 
 
 @measure("share")
-def displaced_probability(run: Run, question: str, token: int, word: str) -> float:
+def displaced_probability(run: Run, question: Question, token: Position, word: str) -> float:
     """What is left to the token that was written, after a step towards another."""
-    prediction = prediction_of(run, question, token, word)
+    prediction = prediction_of(run.snapshot, question, token, word)
     network, forward, d_logits = _on_a_copy(prediction)
     GradientDescent(network.weights, 0).update(
         network.weights, forward.backward(d_logits), learning_step(prediction).rate, 1
     )
-    return probability_then(replace(run.snapshot, network=network), prediction_of(run, question, token))
+    return probability_then(replace(run.snapshot, network=network), prediction_of(run.snapshot, question, token))
 
 
 def _on_a_copy(prediction: Prediction) -> tuple[Network, Forward, Floats]:

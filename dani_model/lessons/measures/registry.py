@@ -1,4 +1,4 @@
-"""The table of measures. Each is a function of a run, and its other parameters are its fields in a lesson file."""
+"""The table of measures. Each is a function of a run or a model, and its other parameters are its fields in a file."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
@@ -7,7 +7,9 @@ from typing import Any, Literal, TypeVar
 
 import numpy as np
 
+from dani_model.inference.model import LanguageModel
 from dani_model.lessons.conditions import Value
+from dani_model.messages import DaniError
 from dani_model.training.machine import one_thread
 from dani_model.training.run import Run, new_run
 
@@ -23,6 +25,10 @@ class Instrument:
     @property
     def fields(self) -> list[Parameter]:
         return list(signature(self.function).parameters.values())[1:]
+
+    @property
+    def needs_training(self) -> bool:
+        return "run" in signature(self.function).parameters
 
 
 MEASURES: dict[str, Instrument] = {}
@@ -50,8 +56,16 @@ class Measure:
     def is_text(self) -> bool:
         return self.kind in ("text", "tokens")
 
-    def take(self, run: Run) -> Value:
-        if self.untrained:
-            run = replace(run, snapshot=new_run(run.snapshot.corpus, run.choices).snapshot)
+    def take(self, subject: Run | LanguageModel) -> Value:
+        instrument = MEASURES[self.of]
+        if isinstance(subject, Run):
+            run = _at_the_start(subject) if self.untrained else subject
+            subject = run if instrument.needs_training else run.snapshot
+        elif instrument.needs_training or self.untrained:
+            raise DaniError("This model came with no record of its training.")
         with one_thread(), np.errstate(all="ignore"):  # an overflow is among the things to be measured
-            return MEASURES[self.of].function(run, **self.arguments)
+            return instrument.function(subject, **self.arguments)
+
+
+def _at_the_start(run: Run) -> Run:
+    return replace(run, snapshot=new_run(run.snapshot.corpus.parts[0], run.choices).snapshot)

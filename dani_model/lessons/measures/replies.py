@@ -6,55 +6,56 @@ from dani_model.evaluation.scores import Scores, evaluate
 from dani_model.explain.gradient_step import column_named
 from dani_model.explain.provenance import provenance
 from dani_model.inference.chat import answer
-from dani_model.inference.generation import branch, generate
+from dani_model.inference.generation import branch
+from dani_model.inference.model import LanguageModel
 from dani_model.inference.sampling import GREEDY
+from dani_model.lessons.asking import Position, Question, index_of
 from dani_model.lessons.measures.registry import measure
 from dani_model.messages import DaniError
 from dani_model.training.run import Run
 
 
 @measure("text")
-def reply(run: Run, question: str) -> str:
-    return generate(run.snapshot, question).text
+def reply(model: LanguageModel, question: Question) -> str:
+    return question.put_to(model).text
 
 
 @measure("tokens")
-def reply_tokens(run: Run, question: str) -> str:
-    return " ".join(token.text or token.token for token in generate(run.snapshot, question).tokens)
+def reply_tokens(model: LanguageModel, question: Question) -> str:
+    return " ".join(token.text or token.token for token in question.put_to(model).tokens)
 
 
 @measure("count")
-def reply_length(run: Run, question: str) -> int:
-    return len(generate(run.snapshot, question).tokens)
+def reply_length(model: LanguageModel, question: Question) -> int:
+    return len(question.put_to(model).tokens)
 
 
 @measure("tokens")
-def question_tokens(run: Run, question: str) -> str:
-    return " ".join(word.token for word in run.snapshot.prompt(question).tokens)
+def question_tokens(model: LanguageModel, question: Question) -> str:
+    return " ".join(word.token for word in model.prompt(question.text).tokens)
 
 
 @measure("text")
-def unknown_words(run: Run, question: str) -> str:
-    return ", ".join(generate(run.snapshot, question).unknown_words)
+def unknown_words(model: LanguageModel, question: Question) -> str:
+    return ", ".join(question.put_to(model).unknown_words)
 
 
 @measure("text")
-def answered_by(run: Run, question: str) -> str:
-    return answer(run.snapshot, question).source
+def answered_by(model: LanguageModel, question: Question) -> str:
+    return answer(model, question.text).source
 
 
 @measure("text")
-def origin(run: Run, question: str) -> str:
+def origin(model: LanguageModel, question: Question) -> str:
     """Lesson files call any whole training reply copied, whatever its question."""
-    kind = provenance(run.snapshot, generate(run.snapshot, question)).kind
+    kind = provenance(model, question.put_to(model)).kind
     return "copied" if kind == "known" else kind
 
 
 @measure("text")
-def branched_reply(run: Run, question: str, token: int, word: str) -> str:
-    snapshot = run.snapshot
-    column = column_named(snapshot.vocabulary, word)
-    return branch(snapshot, generate(snapshot, question), token - 1, column, GREEDY).text
+def branched_reply(model: LanguageModel, question: Question, token: Position, word: str) -> str:
+    column, original = column_named(model.vocabulary, word), question.put_to(model)
+    return branch(model, original, index_of(token, original), column, GREEDY).text
 
 
 def _scores(run: Run, split: str) -> Scores:

@@ -9,115 +9,129 @@ from dani_model.explain.gradient_step import column_named
 from dani_model.explain.heads import decisive_head
 from dani_model.explain.prediction import Prediction, predict
 from dani_model.explain.sources import sources
-from dani_model.inference.generation import generate
+from dani_model.inference.model import LanguageModel
 from dani_model.inference.sampling import Sampling
+from dani_model.lessons.asking import Position, Question, index_of
 from dani_model.lessons.measures.registry import measure
 from dani_model.messages import DaniError
 from dani_model.tokenizers.vocabulary import CONTROL_TOKENS, START
-from dani_model.training.run import Run
 
 
-def prediction_of(run: Run, question: str, token: int, word: str = "") -> Prediction:
-    prediction = predict(run.snapshot, generate(run.snapshot, question), token - 1)
-    return replace(prediction, column=column_named(run.snapshot.vocabulary, word)) if word else prediction
+def prediction_of(model: LanguageModel, question: Question, token: Position, word: str = "") -> Prediction:
+    reply = question.put_to(model)
+    prediction = predict(model, reply, index_of(token, reply))
+    return replace(prediction, column=column_named(model.vocabulary, word)) if word else prediction
 
 
 @measure("tokens")
-def written(run: Run, question: str, token: int) -> str:
-    return prediction_of(run, question, token).text
+def written(model: LanguageModel, question: Question, token: Position) -> str:
+    return prediction_of(model, question, token).text.strip()
 
 
 @measure("count")
-def features(run: Run, question: str, token: int) -> int:
-    return sum(each.values.size for each in prediction_of(run, question, token).trace.inputs)
+def features(model: LanguageModel, question: Question, token: Position) -> int:
+    return sum(each.values.size for each in prediction_of(model, question, token).trace.inputs)
 
 
 @measure("number")
-def score(run: Run, question: str, token: int, word: str = "", temperature: float = 1) -> float:
-    return prediction_of(run, question, token, word).logit / temperature
+def score(model: LanguageModel, question: Question, token: Position, word: str = "", temperature: float = 1) -> float:
+    return prediction_of(model, question, token, word).logit / temperature
 
 
 @measure("share")
-def probability(run: Run, question: str, token: int, word: str = "", temperature: float = 1) -> float:
-    prediction = prediction_of(run, question, token, word)
+def probability(
+    model: LanguageModel, question: Question, token: Position, word: str = "", temperature: float = 1
+) -> float:
+    prediction = prediction_of(model, question, token, word)
     return float(Sampling(temperature).chances(prediction.trace.logits)[prediction.column])
 
 
 @measure("number")
-def exp_score(run: Run, question: str, token: int, word: str = "", temperature: float = 1) -> float:
-    return float(np.exp(score(run, question, token, word, temperature)))
+def exp_score(
+    model: LanguageModel, question: Question, token: Position, word: str = "", temperature: float = 1
+) -> float:
+    return float(np.exp(score(model, question, token, word, temperature)))
 
 
 @measure("share")
-def naive_probability(run: Run, question: str, token: int, word: str = "", temperature: float = 1) -> float:
+def naive_probability(
+    model: LanguageModel, question: Question, token: Position, word: str = "", temperature: float = 1
+) -> float:
     """Softmax as its formula reads, without subtracting the maximum."""
-    prediction = prediction_of(run, question, token, word)
+    prediction = prediction_of(model, question, token, word)
     exps = np.exp(prediction.trace.logits.astype(np.float64) / temperature)
     return float(exps[prediction.column] / exps.sum())
 
 
 @measure("number")
-def token_loss(run: Run, question: str, token: int, word: str = "") -> float:
-    return prediction_of(run, question, token, word).surprise * math.log(2)
+def token_loss(model: LanguageModel, question: Question, token: Position, word: str = "") -> float:
+    return prediction_of(model, question, token, word).surprise * math.log(2)
 
 
 @measure("number")
-def bias(run: Run, question: str, token: int) -> float:
-    return prediction_of(run, question, token).bias
+def bias(model: LanguageModel, question: Question, token: Position) -> float:
+    return prediction_of(model, question, token).bias
 
 
 @measure("number")
-def contributions(run: Run, question: str, token: int) -> float:
-    return float(prediction_of(run, question, token).contributions.sum())
+def contributions(model: LanguageModel, question: Question, token: Position) -> float:
+    return float(prediction_of(model, question, token).contributions.sum())
 
 
 @measure("text")
-def strongest_unit(run: Run, question: str, token: int) -> str:
-    return run.snapshot.network.units[int(np.abs(prediction_of(run, question, token).contributions).argmax())]
+def strongest_unit(model: LanguageModel, question: Question, token: Position) -> str:
+    return model.network.units[int(np.abs(prediction_of(model, question, token).contributions).argmax())]
 
 
 @measure("number")
-def contribution(run: Run, question: str, token: int, unit: str = "") -> float:
-    chosen = run.snapshot.network.unit_named(unit or strongest_unit(run, question, token))
-    return float(prediction_of(run, question, token).contributions[chosen])
+def contribution(model: LanguageModel, question: Question, token: Position, unit: str = "") -> float:
+    chosen = model.network.unit_named(unit or strongest_unit(model, question, token))
+    return float(prediction_of(model, question, token).contributions[chosen])
 
 
-def _silenced(run: Run, question: str, token: int, unit: str) -> Prediction:
-    silenced = frozenset({run.snapshot.network.unit_named(unit or strongest_unit(run, question, token))})
-    return predict(run.snapshot, replace(generate(run.snapshot, question), silenced=silenced), token - 1)
+def _silenced(model: LanguageModel, question: Question, token: Position, unit: str) -> Prediction:
+    silenced = frozenset({model.network.unit_named(unit or strongest_unit(model, question, token))})
+    reply = question.put_to(model)
+    return predict(model, replace(reply, silenced=silenced), index_of(token, reply))
 
 
 @measure("number")
-def silenced_score(run: Run, question: str, token: int, unit: str = "") -> float:
-    return _silenced(run, question, token, unit).logit
+def silenced_score(model: LanguageModel, question: Question, token: Position, unit: str = "") -> float:
+    return _silenced(model, question, token, unit).logit
 
 
 @measure("share")
-def silenced_probability(run: Run, question: str, token: int, unit: str = "") -> float:
-    return _silenced(run, question, token, unit).probability
+def silenced_probability(model: LanguageModel, question: Question, token: Position, unit: str = "") -> float:
+    return _silenced(model, question, token, unit).probability
 
 
-def _attention(run: Run, question: str, token: int) -> list[tuple[float, str]]:
-    """Each word's share of the attention of the head that mattered most."""
-    prediction = prediction_of(run, question, token)
-    trace, head = prediction.trace, decisive_head(prediction)
-    if trace.attention is None or head is None:
-        raise DaniError("Only the transformer has attention. Set the lesson's model to it.")
+def attention_of(prediction: Prediction, head: int) -> list[tuple[float, str]]:
+    """Each word's share of that head's attention."""
+    trace = prediction.trace
+    assert trace.attention is not None
     words = [prediction.feature_text(each) or CONTROL_TOKENS[START] for each in trace.features]
-    pattern = trace.attention.reshape(-1, len(words))[prediction.model.network.heads.index(head.unit)]
+    pattern = trace.attention.reshape(-1, len(words))[prediction.model.network.heads.index(head)]
     return list(zip(pattern.tolist(), words, strict=True))
 
 
+def _attention(model: LanguageModel, question: Question, token: Position) -> list[tuple[float, str]]:
+    """Of the head that mattered most."""
+    prediction = prediction_of(model, question, token)
+    if (head := decisive_head(prediction)) is None:
+        raise DaniError("Only the transformer has attention. Set the lesson's model to it.")
+    return attention_of(prediction, head.unit)
+
+
 @measure("tokens")
-def attended(run: Run, question: str, token: int) -> str:
-    return max(_attention(run, question, token))[1]
+def attended(model: LanguageModel, question: Question, token: Position) -> str:
+    return max(_attention(model, question, token))[1]
 
 
 @measure("share")
-def attention(run: Run, question: str, token: int) -> float:
-    return max(_attention(run, question, token))[0]
+def attention(model: LanguageModel, question: Question, token: Position) -> float:
+    return max(_attention(model, question, token))[0]
 
 
 @measure("text")
-def source(run: Run, question: str, token: int) -> str:
-    return "".join(each.example.text for each in sources(prediction_of(run, question, token), 1))
+def source(model: LanguageModel, question: Question, token: Position) -> str:
+    return "".join(each.example.text for each in sources(prediction_of(model, question, token), 1))

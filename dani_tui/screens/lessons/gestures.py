@@ -1,7 +1,12 @@
 """Each kind of task, as it is done in the app: how to ask for it, how to notice it, and how to do it for someone."""
 
+from contextlib import suppress
+
+from dani_model.lessons.asking import index_of
 from dani_model.lessons.lesson import Step, Task
+from dani_model.messages import DaniError
 from dani_model.text import fold
+from dani_model.tokenizers.roles import Role
 from dani_model.tokenizers.words import question_key
 from dani_tui.actions.registry import ACTIONS
 from dani_tui.actions.talking import TEMPERATURES
@@ -9,6 +14,7 @@ from dani_tui.screens.lab.actions import LAB
 from dani_tui.screens.lab.inspector.pane import MOST_NUMBERED, InspectorPane
 from dani_tui.screens.lab.inspector.tab import UnitListTab
 from dani_tui.screens.words.actions import WORDS
+from dani_tui.session import conversation
 from dani_tui.session.chat import ReplyEntry
 from dani_tui.session.selection import Inspection
 from dani_tui.strings import number, say, t
@@ -39,6 +45,9 @@ class Gesture:
         """What to send, if that is how it is done."""
         return ""
 
+    def set_out(self) -> None:
+        """Puts what the learner needs before them. It is called for as long as the task waits."""
+
     def done(self) -> bool:
         raise NotImplementedError
 
@@ -63,22 +72,45 @@ class Token(Gesture):
     """Of the reply that the lesson is talking about, whatever else the learner has asked since."""
 
     def instruction(self) -> str:
+        if isinstance(self.value, str):
+            return t("Press ← or → until the token after “{text}” is lit.", text=self.value)
         return t("Press ← or → until token {number} of the reply is lit.", number=self.value)
 
     def _is_meant(self, turn: ReplyEntry | None) -> bool:
         if turn is None or turn.kind != "reply" or not turn.reply.sampling.greedy:
             return False
-        fresh = turn.reply.model is self.session.run.snapshot
-        return fresh and question_key(turn.reply.question) == question_key(self.step.question)
+        if turn.reply.model is not self.session.status.model:
+            return False
+        meant = self.step.question
+        if not self.session.model.network.causal:
+            return question_key(turn.reply.question) == question_key(meant.text)
+        # To a GPT, another capital or another turn before it makes another question.
+        earlier = tuple(each.text for each in turn.reply.history if each.role == Role.USER)
+        return turn.reply.question == meant.text and (earlier == meant.earlier or not self.session.converses)
 
     def done(self) -> bool:
-        return self._is_meant(self.session.chat.turn) and self.session.selection.index == self.value - 1
+        turn = self.session.chat.turn
+        return turn is not None and self._is_meant(turn) and self.session.selection.index == self._index(turn)
+
+    def _index(self, turn: ReplyEntry) -> int:
+        """The last, if the reply has no such token."""
+        last = len(turn.reply.tokens) - 1
+        with suppress(DaniError):
+            return min(index_of(self.value, turn.reply), last)
+        return last
+
+    def _select(self) -> bool:
+        if turn := next(filter(self._is_meant, reversed(self.session.chat.turns)), None):
+            self.session.selection.select(turn, self._index(turn))
+        return turn is not None
 
     def perform(self) -> None:
-        if turn := next(filter(self._is_meant, reversed(self.session.chat.turns)), None):
-            self.session.selection.select(turn, min(self.value, len(turn.reply.tokens)) - 1)
-        else:
-            self.session.ask(self.step.question, self.value - 1)
+        session, meant = self.session, self.step.question
+        if not self._select():
+            conversation.begin(session)
+            for message in meant.messages if session.converses else (meant.text,):
+                session.ask(message, 0)
+            session.replies.then(self._select)
 
 
 class Tab(Gesture):
@@ -214,8 +246,7 @@ class Change(Gesture):
     """A change to the model. To do it for someone, the lesson's stage follows the step's recipe."""
 
     def done(self) -> bool:
-        run = self.session.status.run
-        return run is not None and self.step.after.made(run)
+        return self.step.after.made(self.session.status.run or self.session.status.bare)
 
 
 class Train(Change):
@@ -237,13 +268,3 @@ class Teach(Change):
 class Undo(Change):
     def typed(self) -> str:
         return f"/{ACTIONS['undo'].command}"
-
-
-GESTURES = {
-    kind.__name__.lower(): kind
-    for kind in (Ask, Token, Tab, Page, Search, Replay, Temperature, Rival, Branch, Silence, Train, Teach, Undo)
-}
-
-
-def gesture_for(pages: Pages, task: Task, step: Step) -> Gesture:
-    return GESTURES[task.kind](pages, task, step)

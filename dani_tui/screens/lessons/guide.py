@@ -8,11 +8,12 @@ from dani_model.lessons.conditions import Value
 from dani_model.lessons.lesson import PASS, Lesson, Step
 from dani_model.lessons.recipe import Recipe
 from dani_model.messages import Note
-from dani_tui.screens.lessons.gestures import Change, Gesture, gesture_for
+from dani_tui.screens.lessons.gestures import Change, Gesture
 from dani_tui.screens.lessons.notebook import Notebook
 from dani_tui.screens.lessons.pointing import point
 from dani_tui.screens.lessons.progress import Progress
 from dani_tui.screens.lessons.sandbox import Sandbox, Script, until
+from dani_tui.screens.lessons.table import gesture_for
 from dani_tui.session.background import Background
 from dani_tui.widgets.pages import Pages
 
@@ -139,8 +140,8 @@ class Guide:
         for task in step.prepare:
             yield from self._perform(gesture_for(self._pages, task, step))
         if step.measures:
-            run = self.sandbox.session.run
-            self._measuring.want(index, lambda _: take_measures(self.lesson, index, run))
+            subject = self.sandbox.session.status.bare or self.sandbox.session.run
+            self._measuring.want(index, lambda _: take_measures(self.lesson, index, subject))
             yield from until(lambda: not self._measuring.busy)
             self.values |= self._measuring.result.value or {}
             if problem := self._measuring.result.problem:
@@ -162,7 +163,12 @@ class Guide:
 
     def _have_done(self, index: int) -> Script:
         gesture = self.gestures[index]
-        skipped = not gesture.done() and (yield from self._await_learner("doing", gesture.done))
+
+        def done() -> bool:
+            gesture.set_out()
+            return gesture.done()
+
+        skipped = not done() and (yield from self._await_learner("doing", done))
         self.notebook.note(index, skipped=skipped)
         if skipped:
             yield from self._perform(gesture)
@@ -183,6 +189,6 @@ class Guide:
         while True:
             yield from until(lambda: self.sandbox.idle)
             if self.sandbox.has(recipe):
-                return
+                return self.sandbox.keep(recipe)
             if (yield from self._await_learner("strayed", lambda: self.sandbox.has(recipe))):
                 yield from self.sandbox.make(recipe)

@@ -26,6 +26,7 @@ def holds(text, values=VALUES):
         ("info = inf", "info < inf"),
         ("nanny = nan", "nanny > 0"),
         ("said contains 'gato hace'", "said = 'gato'"),
+        ("said lacks 'perro'", "said lacks 'gato'"),
     ],
 )
 def test_a_condition_compares_measures(true, false):

@@ -2,10 +2,13 @@ import math
 
 import pytest
 
+from dani_model.lessons.asking import Question
 from dani_model.lessons.measures import MEASURES, Measure
 from dani_model.messages import DaniError
 
-ARGUMENTS = {"question": "¿Qué sonido hace el gato?", "token": 4, "word": "guau", "other": "miau", "place": 1}
+QUESTION = Question("¿Qué sonido hace el gato?")
+ARGUMENTS = {"question": QUESTION, "token": 4, "word": "guau", "other": "miau", "place": 1, "text": "."}
+OF_A_GPT = [of for of, each in MEASURES.items() if each.function.__module__.endswith(".conversations")]
 
 
 def take(run, of, untrained=False, **given):
@@ -13,12 +16,22 @@ def take(run, of, untrained=False, **given):
     return Measure(of, needed | given, untrained).take(run)
 
 
-@pytest.mark.parametrize("of", MEASURES)
+@pytest.mark.parametrize("of", [of for of in MEASURES if of not in OF_A_GPT])
 def test_every_measure_gives_a_value_of_its_kind(transformer_run, of):
     value = take(transformer_run, of, **({"unit": "L1.H1"} if of == "silenced_accuracy" else {}))
     kind = MEASURES[of].kind
     assert isinstance(value, {"count": int, "number": float, "share": float}.get(kind, str))
     assert kind != "share" or 0 <= value <= 1
+
+
+def test_a_token_can_be_named_by_the_text_before_it(classic_run):
+    assert take(classic_run, "written", token="gato hace") == take(classic_run, "written", token=4) == "miau"
+
+
+def test_a_model_with_no_record_gives_only_the_measures_that_need_none(classic_run):
+    assert take(classic_run.snapshot, "reply") == take(classic_run, "reply")
+    with pytest.raises(DaniError, match="no record"):
+        take(classic_run.snapshot, "examples")
 
 
 def test_the_parts_of_a_score_add_up(any_run):
@@ -54,6 +67,10 @@ def test_an_untrained_measure_is_of_the_first_weights(classic_run):
     [
         ("similarity", {"word": "dragón"}),
         ("probability", {"token": 99}),
+        ("probability", {"token": "dragón"}),
+        ("name_probability", {}),
+        ("skill", {"name": "sums"}),
+        ("ending_chance", {"text": "dragón"}),
         ("coordinate", {"place": 99}),
         ("contribution", {"unit": "u99"}),
         ("attention", {}),

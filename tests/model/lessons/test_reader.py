@@ -4,6 +4,7 @@ import tomllib
 
 import pytest
 
+from dani_model.lessons.asking import Question
 from dani_model.lessons.course import course, find_lesson
 from dani_model.lessons.lesson import LANGUAGES, PAGES, PANES, PLACEHOLDER, TABS
 from dani_model.lessons.measures import MEASURES
@@ -33,7 +34,7 @@ def test_the_manual_names_every_measure_task_and_place():
 
 def test_a_measure_is_about_the_question_and_token_last_named(tmp_path):
     lesson = read_lesson(write_example(tmp_path))
-    assert lesson.measures["sure"].arguments == {"question": "¿Cuándo hierve el aceite?", "token": 3}
+    assert lesson.measures["sure"].arguments == {"question": Question("¿Cuándo hierve el aceite?"), "token": 3}
     assert lesson.verdicts == {2: 0}
 
 

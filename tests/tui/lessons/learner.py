@@ -100,7 +100,7 @@ class Learner(User):
     async def do_task(self):
         kind, value = self.step.task.kind, self.step.task.value
         if typed := self.guide.gestures[self.guide.place].typed():
-            await self.until(lambda: self.lab.chat.entry.has_focus)
+            await self.until(lambda: self.lab.chat.entry.has_focus and not self.session.tasks.pending)
             await self.type(typed)
             await self.press("enter")
         elif kind == "token":

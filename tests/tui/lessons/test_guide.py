@@ -4,11 +4,11 @@ from dani_model.lessons import lesson as vocabulary
 from dani_model.lessons.answers import Answer
 from dani_model.lessons.course import course
 from dani_model.lessons.reader import read_lesson
-from dani_model.lessons.tasks import TASKS
+from dani_model.lessons.tasks import PREPARED, TASKS
 from dani_tui.preferences import remember
 from dani_tui.screens.lab.inspector.table import TABS
-from dani_tui.screens.lessons.gestures import GESTURES
 from dani_tui.screens.lessons.progress import Progress, keep_progress, progress_in
+from dani_tui.screens.lessons.table import GESTURES
 from dani_tui.screens.lessons.wording import filled, value_text
 from dani_tui.screens.table import SCREENS
 from tests.lesson_example import write_example
@@ -35,7 +35,7 @@ EVERY_TASK = [
 
 def test_the_format_and_the_app_know_the_same_things():
     assert (
-        GESTURES.keys() == TASKS.keys()
+        GESTURES.keys() == TASKS.keys() | PREPARED.keys()
         and tuple(TABS) == vocabulary.TABS
         and set(vocabulary.PAGES) < {each.name for each in SCREENS}
     )
@@ -91,6 +91,8 @@ async def test_a_learner_can_type_go_back_leave_and_resume(pets_file, tmp_path):
         await learner.sees("▸2  Something else")
         await learner.press("f12")
         await learner.press("f7")
+        await learner.sees("Text becomes tokens")
+        await learner.press(*["down"] * len(course()))  # a teacher's lesson comes after the course
         await learner.sees("step 2 of 3")
         await learner.click("Water and oil")
         await learner.sees("Send this in the chat")
