@@ -48,6 +48,10 @@ def passes(reply, case):
 
 def skills(model):
     figures = {skill: right(model, rows) for skill, rows in cases("test", CASES).items()}
+    known = cases("test", CASES, new_wordings=False)
+    figures |= {
+        f"{skill}, in trained wordings": right(model, known[skill]) for skill in known if "bundled" not in skill
+    }
     blind = list(map(json.loads, BLIND.read_text(encoding="utf-8").splitlines()))
     passed = [passes(last_reply(model, case["turns"]), case) for case in blind]
     return {
