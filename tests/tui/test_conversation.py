@@ -103,3 +103,17 @@ async def test_tokens_attention_and_layers_open_up_a_reply_on_a_small_screen(tmp
         await user.send("/copying")
         await user.sees("No head copies")
         assert not user.session.selection.silenced
+
+
+async def test_in_compare_only_the_model_that_remembers_goes_on_from_its_last_reply(tmp_path):
+    async with using(chatty(tmp_path), size=(80, 24)) as user:
+        await user.trained()
+        await user.send("/versus classic")
+        await user.sees("¡Hola, Ana!")
+        await user.type(WHO)
+        await user.press("enter")
+        await user.sees("Read before: me llamo Ana")
+        gpt, classic = user.app.pages.page.comparer.comparison.answers.value.replies
+        assert (gpt.text, classic.history) == ("Te llamas Ana.", ())
+        await user.press("ctrl+b")
+        await user.until(lambda: "Read before" not in user.screen)
