@@ -11,6 +11,7 @@ from tests.benchmarks.common import parser_with_folder
 
 SOURCES = {path.stem: path.read_text("utf-8") for path in sorted(Path(__file__).parent.glob("[a-z]*.py"))}
 NAMES = [name for name, source in SOURCES.items() if '__name__ == "__main__"' in source]
+NAMES.remove("support_weights")  # it measures nothing: it rewrites a data file
 
 
 def main():

@@ -69,7 +69,7 @@ def through_the_app(naming, folder):
         terminal.watch(2)
         times["answer"] = terminal.answer("zorblat\r", "Unknown: zorblat")
         terminal.send("\x06", 2)  # Ctrl+F
-        times["explain"] = terminal.answer("5", "This reply is")
+        times["explain"] = terminal.answer("5", "training data")
         times["evaluate"] = terminal.answer(F_KEYS[6], "whole replies")
         terminal.send(F_KEYS[2])
         terminal.send("\x1b", 0.5)
