@@ -1,6 +1,7 @@
 """Dani's GPT as a folder that `transformers` loads with no code of ours."""
 
 import json
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
@@ -60,12 +61,17 @@ def export(model: LanguageModel, folder: Path, *, replace: bool = False) -> None
         files.GENERATION: _json({**ends, "max_new_tokens": model.length_cap}),
         files.CONFIG: _json(published_config(network.config) | ends),
     }
-    for name, content in contents.items():
-        with atomically(folder / name) as file:
+    # All are written before any takes its place, so a full disk costs nothing. config.json goes first and returns
+    # last, so a folder caught between two models opens as neither.
+    with ExitStack() as written:
+        for name, content in reversed(contents.items()):
+            file = written.enter_context(atomically(folder / name))
             file.write(content)
-    if model.continues:  # an earlier export's template would make it a chat model
+            file.flush()
         with writing(folder):
-            (folder / files.TEMPLATE).unlink(missing_ok=True)
+            (folder / files.CONFIG).resolve().unlink(missing_ok=True)
+            if model.continues:  # an earlier export's template would make it a chat model
+                (folder / files.TEMPLATE).unlink(missing_ok=True)
 
 
 def _tokenizer(model: LanguageModel, byte_pairs: BytePairs) -> Tokenizer:

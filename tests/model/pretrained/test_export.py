@@ -1,3 +1,8 @@
+import errno
+import os
+from itertools import count
+from pathlib import Path
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -10,6 +15,7 @@ from dani_model.inference.model import LanguageModel
 from dani_model.inference.sampling import Sampling
 from dani_model.pretrained.export import export
 from dani_model.tokenizers.roles import Role, Turn
+from tests.chats import chatty_run
 from tests.pets import PETS
 
 SMALL = {"model": "gpt", "epochs": 2, "layers": 1, "width": 16, "heads": 2}
@@ -60,3 +66,25 @@ def test_a_gpt_of_running_text_reads_back_as_one_that_continues(both, tmp_path):
     assert [each.text for each in second.prompt.tokens] == ["\\n"]
     assert back.continues and first.text == second.text
     assert first.probability == pytest.approx(second.probability, rel=1e-3)
+
+
+@pytest.mark.parametrize("failing", ["writing", "renaming"])
+def test_an_export_cut_short_never_leaves_a_mixture_of_two_models(both, tmp_path, monkeypatch, failing):
+    export(both[0], tmp_path)
+    before, calls = {file: file.read_bytes() for file in tmp_path.iterdir()}, count()
+    owner, name = (Path, "open") if failing == "writing" else (os, "replace")
+    original = getattr(owner, name)
+
+    def fail_later(*given, **named):
+        if next(calls) == 2:
+            raise OSError(errno.ENOSPC, "No space left on device")
+        return original(*given, **named)
+
+    monkeypatch.setattr(owner, name, fail_later)
+    with pytest.raises(DaniError, match="Cannot write"):
+        export(chatty_run().snapshot, tmp_path, replace=True)
+    if failing == "writing":
+        assert {file: file.read_bytes() for file in tmp_path.iterdir()} == before
+    else:
+        with pytest.raises(DaniError, match="not a whole model"):
+            load_pretrained(tmp_path)
