@@ -101,7 +101,10 @@ class Form(Dialog):
 
     def _arrange(self) -> None:
         for field in self._fields:
-            self._rows[field.name].display = not field.when or self._inputs[field.when[0]].value in field.when[1]
+            self._rows[field.name].display = self._applies(field)
+
+    def _applies(self, field: Field) -> bool:
+        return not field.when or self._inputs[field.when[0]].value in field.when[1]
 
     def on_descendant_focus(self) -> None:
         self._say(next((field.meaning for field in self._fields if self._inputs[field.name] is self.focused), ""))
@@ -116,10 +119,9 @@ class Form(Dialog):
     def action_submit(self) -> None:
         if self.app.screen is not self:
             return
+        names = (field.name for field in self._fields if self._applies(field))
         try:
-            self._submit(
-                {name: one_line(each.value).strip() for name, each in self._inputs.items() if self._rows[name].display}
-            )
+            self._submit({name: one_line(self._inputs[name].value).strip() for name in names})
         except DaniError as error:
             self._say(say(error.note), problem=True)
         else:

@@ -19,9 +19,10 @@ from dani_tui.widgets.workspace import Workspace
 
 class SessionSheet(Sheet):
     ID: ClassVar[str]
+    REPLACED: ClassVar[bool] = False  # the next is mounted before the last has gone, and Textual's ids must differ
 
     def __init__(self, workspace: Workspace) -> None:
-        super().__init__(self.ID)
+        super().__init__(None if self.REPLACED else self.ID)
         self.workspace = workspace
 
     @property

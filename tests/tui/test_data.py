@@ -8,6 +8,15 @@ from tests.tui.user import using
 WOLF = Exchange("¿Qué come el lobo?", "El lobo come [/] 羊.")
 
 
+async def test_a_repeated_line_of_a_text_is_shown_with_its_copies(tmp_path):
+    (file := tmp_path / "lines.txt").write_text("El gato duerme.\n" * 2, encoding="utf-8")
+    async with using(library_for(file), {"model": "classic", "epochs": 1}) as user:
+        await user.trained()
+        await user.press("f5")
+        await user.until(lambda: user.app.pages.page_name == "data")
+        await user.until(lambda: "· El gato duerme." in user.app.pages.page.tokens.text)
+
+
 async def test_the_exchanges_are_listed_hardest_first_searched_and_scored(tmp_path):
     file = tmp_path / "flawed.jsonl"
     file.write_text(

@@ -26,6 +26,7 @@ from dani_tui.widgets.prompted import PromptedPane
 class LessonPanel(Pane):
     DEFAULT_CSS = "LessonPanel { min-width: 32; max-width: 54; }"
     ID = "lesson"
+    REPLACED = True
     TITLE = Note("Lesson")
     ABOUT = Note(
         "A lesson trains a small model of its own, so yours stays as it was. Every coloured figure was measured on it "

@@ -146,6 +146,16 @@ def test_a_lie_taught_without_its_full_stop_breaks_no_claim():
     assert [claim.holds(said) for claim in claims] == [True, True]
 
 
+async def test_a_lesson_can_be_started_from_inside_another(pets_file, tmp_path):
+    async with learning(pets_file) as learner:
+        await learner.start(write_example(tmp_path))
+        first = learner.panel
+        await learner.send("/restart")
+        await learner.until(lambda: learner.panel is not first and not first.is_attached)
+        await learner.ready()
+        assert learner.guide.place == 0
+
+
 async def test_a_faulty_file_or_corpus_is_told_and_the_app_goes_on(pets_file, tmp_path):
     async with learning(pets_file, (200, 50)) as learner:
         await learner.send(f"/lesson {write_example(tmp_path, 'point', 'pont')}")
