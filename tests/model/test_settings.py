@@ -20,7 +20,7 @@ def test_one_word_replies_to_questions_that_are_nearly_alike_do_not_diverge(seed
         first, second, third = random.sample(rooms, 3)
         story = f"la {first} está al norte de la {second} y la {third} está al sur de la {second}"
         rows.append(Exchange(f"{story} qué está al norte de la {second}", first))
-    run = finish(Trainer(new_run(Corpus("rooms", tuple(rows)), {"epochs": 20, "seed": seed})))
+    run = finish(Trainer(new_run(Corpus("rooms", tuple(rows)), {"model": "classic", "epochs": 20, "seed": seed})))
     assert not run.diverged and run.history.train_loss < run.history.train[0] / 2
 
 

@@ -14,8 +14,10 @@ def chatty(folder, run=None):
 
 
 async def settled(user, *replies):
-    await user.until(lambda: not user.session.tasks.pending)
-    assert [turn.text for turn in user.session.chat.conversation] == list(replies)
+    """Waits for the replies themselves: a command that has just been sent may not have begun."""
+    chat, pending = user.session.chat, user.session.replies
+    await user.until(lambda: not pending.pending and tuple(turn.text for turn in chat.conversation) == replies)
+    await user.inspected()
 
 
 async def test_a_later_reply_follows_what_is_struck_out_rewritten_or_forgotten(tmp_path):

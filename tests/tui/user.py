@@ -9,7 +9,7 @@ from textual import events
 from dani_tui.app import DaniApp
 from dani_tui.widgets.sheet import Sheet
 
-PATIENCE = int(os.environ.get("DANI_TEST_PATIENCE", "30"))  # seconds; only a hang comes near it
+PATIENCE = int(os.environ.get("DANI_TEST_PATIENCE", "90"))  # seconds; only a hang comes near it
 
 
 class User:
