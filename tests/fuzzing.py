@@ -1,8 +1,9 @@
 """Damaged files, and what a reader owes them: a result that works, or a DaniError of one printable line."""
 
-import gzip
+import html
 import io
 import json
+import re
 import zipfile
 from contextlib import suppress
 from dataclasses import replace
@@ -10,15 +11,20 @@ from dataclasses import replace
 import numpy as np
 
 from dani_model.data.examples import Exchange
-from dani_model.data.readers import read
+from dani_model.data.readers import ReadOptions, read, read_preferences
 from dani_model.evaluation import report
+from dani_model.evaluation.stages import stage_scores
+from dani_model.explain.cutting import cut
 from dani_model.explain.explanation import explain
-from dani_model.inference.chat import answer
+from dani_model.inference.chat import answer, converse
+from dani_model.inference.sampling import Sampling
 from dani_model.messages import DaniError
+from dani_model.pretrained.model import read_model
 from dani_model.storage.model_file import load_run, save_run
-from dani_model.storage.taught import TaughtFile, as_lines
+from dani_model.storage.taught import TaughtFile, preferable
 from dani_model.text import has_controls
 from dani_model.training.trainer import Trainer
+from dani_tui.exports.classwork import passed_over, write_summary
 from tests.pets import PETS
 
 VALUES = [None, True, -1, 0, 1, 2, 3, 50, 4096, 2**40, 10**400, 0.5, 1e308, float("nan"), "", "ab", "\x1b[2J", "\ud800"]
@@ -37,39 +43,6 @@ SCRAPS = [
     b"\\ud800",
     b"null",
 ]
-_ROWS = "\n".join(f"{question};{reply}" for question, reply in PETS[:6])
-_CHATS = [{"messages": [{"role": "user", "content": q}, {"role": "assistant", "content": a}]} for q, a in PETS[:3]]
-
-
-def _workbook():
-    def row(texts):
-        return "<row>" + "".join(f'<c t="inlineStr"><is><t>{text}</t></is></c>' for text in texts) + "</row>"
-
-    def link(kind, target):
-        kinds = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
-        return f'<Relationships><Relationship Id="r" Type="{kinds}/{kind}" Target="{target}"/></Relationships>'
-
-    parts = {
-        "_rels/.rels": link("officeDocument", "xl/workbook.xml"),
-        "xl/_rels/workbook.xml.rels": link("worksheet", "sheet.xml"),
-        "xl/workbook.xml": '<workbook xmlns:r="r"><sheets><sheet name="a" sheetId="1" r:id="r"/></sheets></workbook>',
-        "xl/sheet.xml": f"<worksheet><sheetData>{''.join(map(row, PETS[:4]))}</sheetData></worksheet>",
-    }
-    with zipfile.ZipFile(result := io.BytesIO(), "w") as archive:
-        for name, xml in parts.items():
-            archive.writestr(zipfile.ZipInfo(name), xml)
-    return result.getvalue()
-
-
-CORPORA = {
-    "a.xlsx": _workbook(),
-    "a.csv": f"pregunta;respuesta\n{_ROWS}".encode("cp1252"),
-    "a.tsv": _ROWS.replace(";", "\t").encode("utf-16"),
-    "a.jsonl": as_lines(PETS[:6]).encode(),
-    "a.jsonl.gz": gzip.compress(as_lines(PETS[:6]).encode(), mtime=0),
-    "a.json": json.dumps(_CHATS).encode(),
-    "a.txt": " ".join(reply for _, reply in PETS).encode(),
-}
 
 
 def scrambled(raw, rng):
@@ -86,7 +59,8 @@ def scrambled(raw, rng):
 def altered(value, rng):
     """A JSON document with one value, somewhere in it, changed or gone."""
     if not (isinstance(value, dict | list) and value and rng.random() < 0.93):
-        return rng.choice(VALUES)
+        nearly = [not value] if isinstance(value, bool) else [0, value - 1, value + 1] if isinstance(value, int) else []
+        return rng.choice(nearly if nearly and rng.random() < 0.5 else VALUES)
     copy = value.copy()
     key = rng.choice(list(copy) if isinstance(copy, dict) else range(len(copy)))
     copy[key] = altered(copy[key], rng)
@@ -105,7 +79,16 @@ def rezipped(raw, name, change, compression=zipfile.ZIP_STORED):
 
 
 def damaged(raw, rng):
-    return (_damaged_archive if raw.startswith(b"PK") else _damaged_text)(raw, rng)
+    if raw.startswith(b"PK"):
+        return _damaged_archive(raw, rng)
+    if raw[8:10] == b'{"' and raw[7] == 0 and rng.random() < 0.7:  # safetensors: a length, a header, the numbers
+        end = 8 + int.from_bytes(raw[:8], "little")
+        header = _damaged_text(raw[8:end], rng)
+        return len(header).to_bytes(8, "little") + header + raw[end:]
+    if (record := re.search(rb'<data id="[^"]*" value="([^"]*)"', raw)) and rng.random() < 0.9:  # a hand-in
+        changed = _damaged_text(html.unescape(record[1].decode()).encode(), rng)
+        return raw.replace(record[1], changed.replace(b"&", b"&amp;").replace(b'"', b"&quot;"))
+    return _damaged_text(raw, rng)
 
 
 def _damaged_archive(raw, rng):
@@ -115,7 +98,15 @@ def _damaged_archive(raw, rng):
     documents = [name for name in names if name.endswith(".json")]
     if documents and rng.random() < 0.85:
         return rezipped(raw, rng.choice(documents), lambda text: json.dumps(altered(json.loads(text), rng)))
-    return rezipped(raw, rng.choice(names), lambda member: scrambled(member, rng))
+    return rezipped(raw, rng.choice(names), lambda member: _damaged_member(member, rng))
+
+
+def _damaged_member(raw, rng):
+    """Scrambled XML hardly ever parses, so most often one attribute or one text gets another value."""
+    if raw.startswith(b"<") and rng.random() < 0.7:
+        place = rng.choice(list(re.finditer(rb'(?<==")[^"]*|(?<=>)[^<]+', raw)))
+        return raw[: place.start()] + str(rng.choice(VALUES)).encode(errors="replace") + raw[place.end() :]
+    return scrambled(raw, rng)
 
 
 def _damaged_text(raw, rng):
@@ -131,12 +122,17 @@ def use_model(path):
     with np.errstate(all="ignore"):
         said = answer(run.snapshot, PETS[0].question).text
         explain(run.snapshot, PETS[0].question).as_json()
+        converse(run.snapshot, ["me llamo Ana", "¿cómo me llamo?"])
+        cut(run.snapshot, "¿Qué 🙂?").as_json()
         report(run).as_json()
         trainer = Trainer(run)
+        if len(run.snapshot.phases) > 1:
+            [each.as_json() for each in stage_scores(run)]
+            trainer.teach((preferable(PETS[1].question, "Miau.", "Guau."),))
         trainer.teach((Exchange(PETS[0].question, "Ronronea."),))
         trainer.advance(2)
     save_run(replace(trainer.run(), timeline=()), path)
-    return [said, corpus.name, *map(str, corpus.notes + corpus.limits), *run.snapshot.corpus.train[0]]
+    return [said, corpus.name, *map(str, corpus.notes + corpus.limits), corpus.train[0].text]
 
 
 def use_taught(path):
@@ -147,8 +143,32 @@ def use_taught(path):
 
 
 def use_corpus(path):
-    reading = read(path)
-    return [*map(str, reading.notes), *(text for exchange in reading.exchanges for text in exchange)]
+    reading = read(path, ReadOptions(format="xls" if path.suffix == ".xls" else None))  # ours has no container
+    turns = (turn.text for exchange in reading.exchanges for turn in exchange.history)
+    return [*map(str, reading.notes), *(each.text for each in reading.examples), *turns]
+
+
+def use_preferences(path):
+    rows, notes = read_preferences(path)
+    assert all(row.chosen != row.rejected for row in rows)
+    return [*map(str, notes), *(text for row in rows for text in (*row[:3], *(turn.text for turn in row.history)))]
+
+
+def use_published(path):
+    """The folder that the file is in."""
+    model = read_model(path.parent, str(path.parent))
+    with np.errstate(all="ignore"):
+        said = answer(model, "a Peru", Sampling(max_tokens=3)).text
+        cut(model, "a Peru").as_json()
+    return [said.replace("\n", ""), model.name]
+
+
+def use_hand_in(path):
+    """With the rest of the class, in the folder that the file is in."""
+    room, _ = write_summary(path.parent, path.parent.with_suffix(".html"), replace=True)
+    for note in passed_over(room):
+        raise DaniError("{note}", note=note)
+    return [student.label for student in room.students]
 
 
 def opens(use, path, contents):

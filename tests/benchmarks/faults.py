@@ -13,27 +13,32 @@ import tempfile
 import time
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
+from multiprocessing import get_context
 from pathlib import Path
 from random import Random
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
-from dani_model.storage.library import library_for
-from dani_model.storage.model_file import save_run
-from dani_model.training.trainer import finish
-from tests import fuzzing
-from tests.faults import ACTIVITIES, Classroom, file_size_limit
-from tests.pets import QUICK
+from dani_model.storage.taught import TaughtFile
+from tests import fuzzing, samples
+from tests.faults import Classroom, Workshop, file_size_limit
+from tests.pets import PETS
+from tests.published import write_model
+from tests.staged import PREFERENCES
 
 MOST_BYTES, MOST_SECONDS = 2**30, 2  # for one fuzzed file: the process's whole address space, and processor time
 
 
-def kills(folder, trials, rng, copies=1):
+def _in_turn(room, trial):
+    return room.ACTIVITIES[trial % len(room.ACTIVITIES)]
+
+
+def kills(folder, trials, rng, copies=1, kind=Classroom):
     cut_short = confirmed = 0
     for trial in range(trials):
-        if trial % 10 == 0:
-            room = Classroom(folder / f"kills-{copies}-{trial}")
-        chosen = [list(ACTIVITIES)[trial % 3]] if copies == 1 else rng.choices(list(ACTIVITIES), k=copies)
+        if trial % 16 == 0:
+            room = kind(folder / f"{kind.__name__}-{copies}-{trial}")
+        chosen = [_in_turn(room, trial)] if copies == 1 else rng.choices(room.ACTIVITIES, k=copies)
         litter, known = set(room.folder.rglob("*.partial")), len(room.confirmed)
         room.kill_during(chosen, rng)
         cut_short += bool(set(room.folder.rglob("*.partial")) - litter)
@@ -87,7 +92,7 @@ def full_disk(folder, trials, rng):
         for trial in range(trials):
             spare = int(2 ** rng.uniform(5, 21))
             with filled(room.folder, spare) if mounted else file_size_limit(spare):
-                refused += not room.attempt(list(ACTIVITIES)[trial % 3], rng)
+                refused += not room.attempt(_in_turn(room, trial), rng)
             room.check()
     return f"{refused} refused with a plain message, on {'a tmpfs' if mounted else 'a file size limit'}"
 
@@ -100,25 +105,36 @@ def read_only_folder(folder, trials, rng):
         assert room.attempt("teaching", rng)
         with read_only(room.folder, mounted):
             for trial in range(trials):
-                assert not room.attempt(list(ACTIVITIES)[trial % 3], rng)
+                assert not room.attempt(_in_turn(room, trial), rng)
                 room.check()
     return f"all refused with a plain message, on {'a read-only mount' if mounted else 'folder modes'}"
 
 
+def _taught_files(folder):
+    TaughtFile(folder / "plain.jsonl").add(*PETS[:3])
+    TaughtFile(folder / "choices.jsonl").add(PETS[5], *PREFERENCES[:2])
+    return _files(folder)
+
+
+def _files(folder):
+    return {file.name: file.read_bytes() for file in folder.iterdir() if file.stat().st_size}  # a lock is empty
+
+
+SEEDS = {
+    "model": samples.model_files,
+    "published": lambda folder: _files(write_model(folder, shards=2)),
+    "taught": _taught_files,
+    "corpus": lambda _: samples.CORPORA,
+    "preferences": lambda _: samples.PREFERENCE_FILES,
+    "hand_in": lambda _: samples.hand_ins(),
+}
+
+
 def fuzz(folder, trials, rng, reader):
-    room = Classroom(folder / reader)
-    if reader == "model":
-        room.attempt("teaching", rng)
-        other = library_for(room.data, "transformer").fresh({**QUICK["transformer"], "epochs": 3, "pairs": 16})
-        save_run(finish(other.trainer()), room.folder / "other.npz")
-        seeds = {path.name: path.read_bytes() for path in (room.library.current().path, room.folder / "other.npz")}
-    elif reader == "taught":
-        room.library.teach(*fuzzing.PETS[:3])
-        seeds = {"taught.jsonl": room.library.store.taught.path.read_bytes()}
-    else:
-        seeds = fuzzing.CORPORA
-    with ProcessPoolExecutor(1) as capped:
-        return capped.submit(_fuzz, room.folder, trials, rng, getattr(fuzzing, f"use_{reader}"), seeds).result()
+    (folder := folder / reader).mkdir()
+    seeds = SEEDS[reader](folder)
+    with ProcessPoolExecutor(1, get_context("spawn")) as capped:
+        return capped.submit(_fuzz, folder, trials, rng, getattr(fuzzing, f"use_{reader}"), seeds).result()
 
 
 def _fuzz(folder, trials, rng, use, seeds):
@@ -128,12 +144,16 @@ def _fuzz(folder, trials, rng, use, seeds):
     resource.setrlimit(resource.RLIMIT_AS, (MOST_BYTES, MOST_BYTES))
     signal.signal(signal.SIGPROF, too_slow)
     accepted, slowest = 0, 0.0
+    for name, contents in seeds.items():
+        (folder / name).write_bytes(contents)
+    assert all(fuzzing.opens(use, folder / name, contents) for name, contents in seeds.items())
     for _ in range(trials):
         name = rng.choice(sorted(seeds))
         contents, began = fuzzing.damaged(seeds[name], rng), time.thread_time()
         signal.setitimer(signal.ITIMER_PROF, MOST_SECONDS)
         accepted += fuzzing.opens(use, folder / name, contents)
         slowest = max(slowest, time.thread_time() - began)
+        (folder / name).write_bytes(seeds[name])  # the others in its folder are read with it
     signal.setitimer(signal.ITIMER_PROF, 0)
     return f"{trials - accepted} refused, {accepted} worked, the slowest in {slowest:.2f} s"
 
@@ -141,11 +161,15 @@ def _fuzz(folder, trials, rng, use, seeds):
 TRIALS = {
     "kills": (100, kills),
     "two-copies": (50, lambda *given: kills(*given, copies=2)),
+    "stage-kills": (48, lambda *given: kills(*given, kind=Workshop)),
     "full-disk": (100, full_disk),
     "read-only": (100, read_only_folder),
     "model-files": (2000, lambda *given: fuzz(*given, "model")),
+    "published": (2000, lambda *given: fuzz(*given, "published")),
     "taught-files": (5000, lambda *given: fuzz(*given, "taught")),
     "corpus-files": (5000, lambda *given: fuzz(*given, "corpus")),
+    "preferences": (2000, lambda *given: fuzz(*given, "preferences")),
+    "hand-ins": (1000, lambda *given: fuzz(*given, "hand_in")),
 }
 
 

@@ -1,13 +1,11 @@
-from dani_model.storage.library import library_for
-from tests.pets import QUICK
-from tests.tui.monkey import wander
-from tests.tui.user import using
+"""A short form of tests/benchmarks/random_user.py."""
+
+import pytest
+
+from tests.tui.scenes import play
 
 
-async def test_a_random_user_breaks_nothing(pets_file, monkeypatch):
-    monkeypatch.chdir(pets_file.parent)
-    original = pets_file.read_bytes()
-    async with using(library_for(pets_file), {**QUICK["classic"], "epochs": 2000}) as user:
-        visited = await wander(user, 200, seed=0)
-    assert len(visited) >= 4
-    assert pets_file.read_bytes() == original
+@pytest.mark.parametrize("scene", ["chat", "published", "stages", "lessons"])
+async def test_a_random_user_breaks_nothing(tmp_path, scene):
+    (folder := tmp_path / "work").mkdir()
+    assert len(await play(scene, folder, 40, seed=0)) >= 2

@@ -1,12 +1,33 @@
+"""A short form of the fuzzing in tests/benchmarks/faults.py."""
+
 from random import Random
 
 import pytest
 
-from tests.fuzzing import CORPORA, damaged, opens, use_corpus
+from tests import samples
+from tests.fuzzing import damaged, opens, use_corpus, use_hand_in, use_model, use_preferences, use_published
+from tests.published import write_model
 
 
-@pytest.mark.parametrize("name", CORPORA)
-def test_a_fuzzed_file_is_read_or_refused(tmp_path, name):
-    rng = Random(0)
-    assert opens(use_corpus, tmp_path / name, CORPORA[name])
-    assert False in {opens(use_corpus, tmp_path / name, damaged(CORPORA[name], rng)) for _ in range(30)}
+def published(folder):
+    return {file.name: file.read_bytes() for file in write_model(folder, shards=2).iterdir()}
+
+
+@pytest.mark.parametrize(
+    ("use", "files", "trials"),
+    [
+        (use_corpus, lambda _: samples.CORPORA, 8),
+        (use_preferences, lambda _: samples.PREFERENCE_FILES, 20),
+        (use_hand_in, lambda _: samples.hand_ins(), 20),
+        (use_published, published, 6),
+        (use_model, samples.model_files, 8),
+    ],
+    ids=["data", "preferences", "hand-ins", "published", "models"],
+)
+def test_a_sound_file_works_and_a_fuzzed_one_works_or_is_refused(tmp_path, use, files, trials):
+    (folder := tmp_path / "files").mkdir()
+    rng, outcomes = Random(0), set()
+    for name, sound in files(folder).items():
+        outcomes |= {opens(use, folder / name, damaged(sound, rng)) for _ in range(trials)}
+        assert opens(use, folder / name, sound), name
+    assert False in outcomes

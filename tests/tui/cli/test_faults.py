@@ -7,7 +7,7 @@ from random import Random
 
 import pytest
 
-from tests.faults import ACTIVITIES, Classroom, file_size_limit
+from tests.faults import Classroom, file_size_limit
 
 
 @pytest.fixture
@@ -17,7 +17,7 @@ def room(tmp_path):
 
 def test_copies_that_are_killed_while_they_work_lose_nothing(room, monkeypatch):
     monkeypatch.chdir(Path(__file__).parents[3])  # where the copies can import the tests from
-    room.kill_during(list(ACTIVITIES), Random(0))
+    room.kill_during(room.ACTIVITIES, Random(0))
     assert room.confirmed
     room.check()
 
@@ -25,7 +25,7 @@ def test_copies_that_are_killed_while_they_work_lose_nothing(room, monkeypatch):
 @pytest.mark.skipif(os.name != "posix", reason="needs a limit on the size of files")
 def test_a_full_disk_loses_nothing(room):
     with file_size_limit(50):
-        succeeded = [room.attempt(activity, Random(0)) for activity in ACTIVITIES]
+        succeeded = [room.attempt(activity, Random(0)) for activity in room.ACTIVITIES]
     assert not any(succeeded)
     room.check()
 
@@ -35,5 +35,5 @@ def test_a_read_only_folder_loses_nothing_and_still_answers(room, monkeypatch):
         raise OSError(errno.EROFS, "Read-only file system")
 
     monkeypatch.setattr(Path, "mkdir", refuse)
-    assert not any(room.attempt(activity, Random(0)) for activity in ACTIVITIES)
+    assert not any(room.attempt(activity, Random(0)) for activity in room.ACTIVITIES)
     room.check()

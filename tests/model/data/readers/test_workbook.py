@@ -1,8 +1,7 @@
-import struct
-
 import pytest
 
 from dani_model.data.readers import office
+from tests.office import ods, paragraph, word, xls
 
 FAQ = [["Pregunta", "Respuesta"], ["uno", "dos"]]
 
@@ -88,55 +87,21 @@ def test_a_hidden_row_is_left_out_and_reported(files, workbook):
 
 
 def test_an_xls_file_is_read_with_its_formats(files):
-    def record(kind, layout, *values):
-        return struct.pack(f"<HH{layout}", kind, struct.calcsize(f"<{layout}"), *values)
-
-    def label(row, column, text):
-        return record(0x204, f"HHHHB{len(text)}s", row, column, 0, len(text), 0, text.encode("latin-1"))
-
-    def start(kind):
-        return record(0x809, "HHHHII", 0x600, kind, 0, 1997, 0, 0)
-
-    top = start(5) + record(0x31, "14xBB1s", 1, 0, b"A") + record(0xE0, "HHH14x", 0, 0, 1) * 16
-    top += record(0xE0, "HHH14x", 0, 9, 1)
-    end = record(0x0A, "")
-    top += record(0x85, "IBBBB1s", len(top) + 17, 0, 0, 1, 0, b"H") + end
-    stream = top + start(0x10) + label(0, 0, "¿Cuánto?") + record(0x203, "HHHd", 0, 1, 16, 0.21) + end
-    assert files.pairs("a.xls", stream, format="xls") == [("¿Cuánto?", "21%")]
+    assert files.pairs("a.xls", xls(), format="xls") == [("¿Cuánto?", "21%")]
 
 
-def ods(zipped, *rows):
-    spaces = " ".join(f'xmlns:{n}="urn:oasis:names:tc:opendocument:xmlns:{n}:1.0"' for n in ("office", "table", "text"))
-    lines = "".join(
-        f"<table:table-row {about}>"
-        + "".join(f"<table:table-cell><text:p>{cell}</text:p></table:table-cell>" for cell in cells)
-        + '<table:table-cell table:number-columns-repeated="16000"/></table:table-row>'
-        for about, *cells in rows
-    )
-    sheet = f'<office:spreadsheet><table:table table:name="Hoja">{lines}</table:table></office:spreadsheet>'
-    return zipped({"content.xml": f"<office:document-content {spaces}>{sheet}</office:document-content>"})
-
-
-def test_an_ods_file_is_read_as_it_was_shown(files, zipped):
+def test_an_ods_file_is_read_as_it_was_shown(files):
     many = 'table:number-rows-repeated="1000000"'
     rows = [("", *FAQ[0]), ("", "el<text:s/>IVA", "21 %"), ('table:visibility="collapse"', "vieja", "no")]
-    assert files.pairs("a.ods", ods(zipped, *rows, (many,))) == [("el IVA", "21 %")]
-    assert "limit" in files.error("a.ods", ods(zipped, (many, "a", "b")))
+    assert files.pairs("a.ods", ods(*rows, (many,))) == [("el IVA", "21 %")]
+    assert "limit" in files.error("a.ods", ods((many, "a", "b")))
 
 
-def word(zipped, body, start=""):
-    return zipped({"word/document.xml": f'{start}<w:document xmlns:w="w"><w:body>{body}</w:body></w:document>'})
-
-
-def paragraph(*runs, style=""):
-    return f'<w:p><w:pPr><w:pStyle w:val="{style}"/></w:pPr>{"".join(f"<w:r><w:t>{r}</w:t></w:r>" for r in runs)}</w:p>'
-
-
-def test_a_word_document_gives_its_table_its_questions_or_its_prose(files, zipped):
+def test_a_word_document_gives_its_table_its_questions_or_its_prose(files):
     rows = "".join("<w:tr>" + "".join(f"<w:tc>{paragraph(cell)}</w:tc>" for cell in row) + "</w:tr>" for row in FAQ)
-    assert files.pairs("a.docx", word(zipped, paragraph("Dudas") + f"<w:tbl>{rows}</w:tbl>")) == [("uno", "dos")]
+    assert files.pairs("a.docx", word(paragraph("Dudas") + f"<w:tbl>{rows}</w:tbl>")) == [("uno", "dos")]
     headed = (paragraph("¿Vie", "nes?", style="Ttulo2") + paragraph("Sí.") + paragraph("Voy.")) * 2
-    assert files.pairs("a.docx", word(zipped, headed)) == [("¿Vienes?", "Sí. Voy.")] * 2
+    assert files.pairs("a.docx", word(headed)) == [("¿Vienes?", "Sí. Voy.")] * 2
     prose = paragraph("Sol", style="Heading1") + paragraph("Sale pronto. Se pone tarde.")
-    assert files.read("a.docx", word(zipped, prose)).text == "Sol\n\nSale pronto. Se pone tarde.\n"
-    assert "damaged" in files.error("a.docx", word(zipped, paragraph("&a;"), '<!DOCTYPE a [<!ENTITY a "ja">]>'))
+    assert files.read("a.docx", word(prose)).text == "Sol\n\nSale pronto. Se pone tarde.\n"
+    assert "damaged" in files.error("a.docx", word(paragraph("&a;"), '<!DOCTYPE a [<!ENTITY a "ja">]>'))
