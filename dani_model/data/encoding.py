@@ -1,6 +1,8 @@
 """From examples to tokens, and from tokens to a batch."""
 
+from array import array
 from collections.abc import Iterable, Sequence
+from functools import cache, partial
 
 import numpy as np
 
@@ -18,10 +20,11 @@ def reads_running(template: TrainingTemplate, tokenizer: Tokenizer) -> bool:
 
 def tokenize(template: TrainingTemplate, tokenizer: Tokenizer, examples: Iterable[Example]) -> list[Tokenized]:
     running = reads_running(template, tokenizer)
+    ask, split = cache(partial(template.question, tokenizer)), cache(tokenizer.split)  # a repeated text shares its list
 
     def tokens_of(example: Example) -> Tokenized:
         if isinstance(example, Exchange):
-            return Tokenized(template.question(tokenizer, example.question), tokenizer.split(example.answer))
+            return Tokenized(ask(example.question), split(example.answer))
         if running and example.written:
             return Tokenized([], tokenizer.split(example.written))
         return Tokenized(list(template.opening), tokenizer.split(example.text))
@@ -34,14 +37,13 @@ def lay_out(
     vocabulary: Vocabulary,
     context: int,
     examples: Sequence[Example],
-    tokenized: Sequence[Tokenized],
+    tokenized: Iterable[Tokenized],
 ) -> Batch:
     """Each row reads just what `template.prompt` would give it. An exchange joins the one before if there is room.
 
     So does a sentence of running text. When there is no room, it still reads the last half of a context before it.
     """
-    ids: list[int] = []
-    spans: list[int] = []
+    ids, spans = array("q"), array("q")  # NumPy takes these over without a copy
     unknown: dict[str, int] = {}
     start, opening, previous = 0, 0, None
     running = reads_running(template, vocabulary.tokenizer)
@@ -49,11 +51,11 @@ def lay_out(
         if running and as_written(example):
             if not (previous and as_written(previous)):
                 start = opening = len(ids)
-                ids += vocabulary.ids_of(vocabulary.tokenizer.split(LINE_BREAK))
+                ids.extend(vocabulary.ids_of(vocabulary.tokenizer.split(LINE_BREAK)))
             if len(ids) + len(target) - start > context + 1:
                 start = max(opening, len(ids) - max(1, context // 2))
-            spans += start, len(ids), len(ids), len(ids) + len(target)
-            ids += vocabulary.ids_of(target)
+            spans.extend((start, len(ids), len(ids), len(ids) + len(target)))
+            ids.extend(vocabulary.ids_of(target))
             previous = example
             continue
         question = template.shortened(question, context)
@@ -63,10 +65,10 @@ def lay_out(
         elif not (example.follows(previous) and len(ids) - start <= room):
             start = len(ids)
             for tokens in template.history(vocabulary.tokenizer, example.history, room).values():
-                ids += read_ids(vocabulary, tokens, unknown)
-        spans += start, len(ids), len(ids) + len(question), len(ids) + len(question) + len(target) + 1
-        ids += read_ids(vocabulary, question, unknown)
-        ids += vocabulary.ids_of(target)
+                ids.extend(read_ids(vocabulary, tokens, unknown))
+        spans.extend((start, len(ids), len(ids) + len(question), len(ids) + len(question) + len(target) + 1))
+        ids.extend(read_ids(vocabulary, question, unknown))
+        ids.extend(vocabulary.ids_of(target))
         ids.append(END)
         previous = example
-    return Batch(np.array(ids, np.intp), np.array(spans, np.intp).reshape(-1, 4).T.copy(), tuple(unknown))
+    return Batch(np.asarray(ids), np.asarray(spans).reshape(-1, 4).T.copy(), tuple(unknown))

@@ -8,6 +8,7 @@ last two words. Witten-Bell smoothing blends the counts after a context h with t
 where kinds(h) is how many different tokens followed h. Below the empty context, all outputs are equally likely.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -41,12 +42,14 @@ class WordCounting:
         targets = train.targets.ids[sayable]
         places, odds = np.zeros(len(targets), np.intp), np.full(len(targets), uniform)
         best, confidence = np.array([END]), np.array([uniform])
-        for earlier in _histories(train)[:, sayable]:
-            contexts, places = np.unique(places * size + earlier, return_inverse=True)
-            pairs, first, which, counts = np.unique_all(places * size + targets)
+        for earlier in _histories(train):
+            contexts, places = _numbered(places * size + earlier[sayable])
+            pairs, which = _numbered(places * size + targets)
+            counts, shorter = np.bincount(which), np.empty(len(pairs))
+            shorter[which] = odds  # the same for every token of a pair
             owners, tokens = np.divmod(pairs, size)
             totals, kinds = np.bincount(places), np.bincount(owners)
-            smoothed = (counts + kinds[owners] * odds[first]) / (totals + kinds)[owners]
+            smoothed = (counts + kinds[owners] * shorter) / (totals + kinds)[owners]
             odds = smoothed[which]
             # The likeliest token either followed this context, or is the likeliest after the shorter one.
             top = np.lexsort((-smoothed, owners))[np.searchsorted(owners, np.arange(len(contexts)))]
@@ -73,17 +76,27 @@ class WordCounting:
         return Forced(sayable, np.where(sayable, -np.log(odds), 0), best == targets, confidence, batch.targets.owners())
 
 
-def _histories(batch: Batch) -> Ints:
-    """(1 + LOOK_BACK, N) row k holds the id k places before each reply token. Row 0 is blank: the empty context."""
-    start, turn, cut, _ = batch.spans
-    owners, places = batch.targets.owners(), batch.targets.places()
+def _histories(batch: Batch) -> Iterator[Ints]:
+    """(N,) the id k places before each reply token, for k up to LOOK_BACK. At 0 it is blank: the empty context."""
+    start, turn, cut, stop = batch.spans
     marked = (turn < cut) | (start == cut)  # a sentence of running text follows the one before with no mark
-    words, marks = np.append(np.where(batch.ids < 0, UNKNOWN, batch.ids), START), marked[owners]
-    rows = [np.full(len(owners), START)]
+    places, marks = batch.targets.places().astype(np.int32), marked.repeat(stop - cut)
+    firsts, targets = (each.astype(np.int32).repeat(stop - cut) for each in (start, cut))
+    targets += places
+    yield np.full(len(places), START, np.int8)
     for back in range(1, LOOK_BACK + 1):
-        at = cut[owners] + places - back + (marks & (back > places))
-        rows.append(words[np.where((at < start[owners]) | (marks & (back == places + 1)), -1, at)])
-    return np.stack(rows)
+        at = targets - back + (marks & (back > places))
+        earlier = batch.ids.take(at, mode="clip")
+        earlier[earlier < 0] = UNKNOWN
+        earlier[(at < firsts) | (marks & (back == places + 1))] = START
+        yield earlier
+
+
+def _numbered(keys: Ints) -> tuple[Ints, Ints]:
+    """The distinct keys in order, and each key's place among them. NumPy's own inverse takes far more memory."""
+    ordered = np.sort(keys)
+    distinct = ordered[np.append(True, ordered[1:] != ordered[:-1])]
+    return distinct, np.searchsorted(distinct, keys)
 
 
 def _find(known: Ints, wanted: Ints) -> tuple[Ints, np.ndarray]:

@@ -52,7 +52,10 @@ def encode_corpus(corpus: Corpus, template: TrainingTemplate, vocabulary: Vocabu
 
 @lru_cache(maxsize=2)
 def _encoded(template: TrainingTemplate, vocabulary: Vocabulary, context: int, examples: Sequence[Example]) -> Batch:
-    return lay_out(template, vocabulary, context, examples, _tokenized(template, vocabulary.tokenizer, examples))
+    batch = lay_out(template, vocabulary, context, examples, _tokenized(template, vocabulary.tokenizer, examples))
+    if template.remembers and vocabulary.tokenizer.table():  # such a vocabulary never grows, so this is done once
+        _tokenized.cache_clear()
+    return batch
 
 
 @no_collecting()
