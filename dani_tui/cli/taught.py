@@ -13,6 +13,7 @@ from dani_model.storage.files import shown, typed_path, write_text
 from dani_tui.cli import options
 from dani_tui.cli.output import print_json, remark
 from dani_tui.strings import t
+from dani_tui.strings.names import chosen_over
 
 if TYPE_CHECKING:
     from dani_model.storage.library import Library
@@ -58,7 +59,7 @@ def _print(exchanges: Sequence[Exchange], as_json: bool) -> None:
         if as_json:
             print_json(exchange.as_json())
         else:
-            print(f"{number:>3}  {exchange.question} → {exchange.answer}")
+            print(f"{number:>3}  {exchange.question} → {exchange.answer}{chosen_over(exchange)}")
 
 
 def _list(library: "Library", as_json: bool) -> None:

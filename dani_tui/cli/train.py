@@ -29,6 +29,7 @@ def train_model(given: options.Given, quiet: bool = False) -> "Run":
     from dani_model.evaluation.outcome import outcome, shortfall
     from dani_model.evaluation.stages import preference_effects, stage_scores, stopping_note
     from dani_model.storage.files import shown
+    from dani_model.training.stages import moment_at
     from dani_tui.cli.training import complete, save_copy
     from dani_tui.views.stages import others_sentence, score_phrases, share_sentence
 
@@ -59,7 +60,8 @@ def train_model(given: options.Given, quiet: bool = False) -> "Run":
     )
     bits = bits_per_character(snapshot.network, held_out_text(snapshot.corpus))
     scores = stage_scores(run) if len(snapshot.phases) > 1 else []
-    effects = preference_effects(run) if snapshot.phase.kind == "prefer" else None
+    measurable = snapshot.phase.kind == "prefer" and moment_at(run, snapshot.phase.opening.start)
+    effects = preference_effects(run) if measurable else None
     if given["as_json"]:
         summary: dict[str, Any] = {
             "path": str(path),

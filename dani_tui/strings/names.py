@@ -9,7 +9,7 @@ from dani_tui.strings import number, say, t
 
 if TYPE_CHECKING:  # `dani --help` imports this module, and must not wait for NumPy
     from dani_model.data.corpus import Corpus
-    from dani_model.data.examples import Example
+    from dani_model.data.examples import Example, Exchange
     from dani_model.inference.generation import Reply
     from dani_model.inference.guess import Familiarity
     from dani_model.inference.support import Support
@@ -129,3 +129,8 @@ def guess_warning(familiarity: "Familiarity | None") -> list[str]:
 def support_label(support: "Support") -> str:
     parts = [t("support"), t("fixed text, not predicted"), t("never exported")]
     return " · ".join(parts + ([say(support.problem)] if support.problem else []))
+
+
+def chosen_over(exchange: "Exchange") -> str:
+    """What to put after a taught answer that is only a choice between two replies."""
+    return f" ({t('chosen over “{reply}”', reply=shorten(exchange.rejected, 60))})" if exchange.rejected else ""

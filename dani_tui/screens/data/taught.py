@@ -15,7 +15,7 @@ from dani_tui.screens.data.corpus import buttons
 from dani_tui.session.background import Background, Result
 from dani_tui.session.needs import CORPUS
 from dani_tui.strings import t
-from dani_tui.strings.names import shorten
+from dani_tui.strings.names import chosen_over, shorten
 from dani_tui.views.waiting import waiting
 from dani_tui.widgets.pane import Pane
 from dani_tui.widgets.workspace import Workspace
@@ -113,4 +113,6 @@ class TaughtPane(Pane):
 
 
 def _text(exchange: Exchange, width: int) -> Text:
-    return line(shorten(exchange.question, width), (f" → {shorten(exchange.answer, width)}", ink.muted))
+    return line(
+        shorten(exchange.question, width), (f" → {shorten(exchange.answer, width)}{chosen_over(exchange)}", ink.muted)
+    )
