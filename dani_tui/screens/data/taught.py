@@ -113,6 +113,5 @@ class TaughtPane(Pane):
 
 
 def _text(exchange: Exchange, width: int) -> Text:
-    return line(
-        shorten(exchange.question, width), (f" → {shorten(exchange.answer, width)}{chosen_over(exchange)}", ink.muted)
-    )
+    answer = f" → {shorten(exchange.answer, width)}{chosen_over(exchange)}"
+    return line(shorten(exchange.question, width), (answer, ink.muted))
