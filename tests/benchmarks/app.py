@@ -1,5 +1,6 @@
 """The app's responsiveness, from outside: python -m tests.benchmarks.app"""
 
+import os
 import random
 import statistics
 import subprocess
@@ -21,9 +22,12 @@ def started(terminal):
     """Seconds from the launch to the first key drawn."""
     assert terminal.watch(30, "\x1b[?1049h")
     terminal.watch(0.02)  # until the app has turned the terminal's own echo off
-    terminal.answer("ω", "ω")
+    sent = 0
+    while not (sent and terminal.watch(0.5, "ω")):  # a key that comes before anything has the focus is dropped
+        assert (sent := sent + 1) < 60
+        os.write(terminal.line, "ω".encode())
     seconds = time.perf_counter() - terminal.began
-    terminal.send("\x7f")
+    terminal.send("\x7f" * sent)
     return seconds
 
 
