@@ -24,7 +24,8 @@ def started(terminal):
     terminal.watch(0.02)  # until the app has turned the terminal's own echo off
     sent = 0
     while not (sent and terminal.watch(0.5, "ω")):  # a key that comes before anything has the focus is dropped
-        assert (sent := sent + 1) < 60
+        sent += 1
+        assert sent < 60
         os.write(terminal.line, "ω".encode())
     seconds = time.perf_counter() - terminal.began
     terminal.send("\x7f" * sent)
