@@ -16,6 +16,7 @@ from dani_tui.cli.data import data
 from dani_tui.cli.evaluate import evaluate, print_report, run_and_test
 from dani_tui.cli.explain import explain
 from dani_tui.cli.export import export
+from dani_tui.cli.help import lay_out
 from dani_tui.cli.lessons import lessons
 from dani_tui.cli.named_model import source_of
 from dani_tui.cli.output import remark
@@ -78,6 +79,9 @@ def dani(context: click.Context, /, **given: Any) -> None:
         _without_screen(context, given)
     else:
         _open_app(context, given)
+
+
+lay_out(dani)
 
 
 def _hand_down(context: click.Context, given: options.Given) -> None:

@@ -27,6 +27,12 @@ def test_every_command_has_help(command):
     assert outcome.status == 0 and outcome.out.startswith(f"Usage: dani {command}")
 
 
+def test_help_is_whole_in_spanish_with_the_settings_apart():
+    text = process("--lang", "es", "--help").stdout.decode()
+    assert text.startswith("Uso: dani") and "Show this" not in text and "..." not in text
+    assert text.index("--lesson") < text.index("Ajustes del entrenamiento:") < text.index("--rate")
+
+
 def test_data_shows_a_file_as_it_was_read(pets_file):
     assert dani("data", pets_file, "--json").lines == [exchange.as_json() for exchange in PETS]
     assert "Skipped" in dani("data", pets_file, "--max-words", 8).err
