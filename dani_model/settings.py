@@ -66,7 +66,7 @@ class Settings:
     shards: int = _setting(1, Note("Parts of a batch, each worked out on its own thread."), (1, 16))
     tokens: str = _setting("words", Note("What counts as a token."), TOKENIZERS)
     vocabulary: int = _setting(16_000, Note("Most tokens to keep; the rarest go."), (1, 200_000))
-    context: int = _setting(128, Note("Most question tokens to read."), (1, 4096))
+    context: int = _setting(128, Note("Most tokens to read: of a question, or of a GPT's context."), (1, 4096))
     patience: int = _setting(0, Note("Stop after this many validation checks without gain; 0 never stops."), (0, 1000))
     mix: float = _setting(0.0, Note("Share of the earlier stages' data in a new stage."), (0.0, 0.9))
     beta: float = _setting(0.3, Note("How tightly preferences keep to the model that they began from."), (0.001, 100.0))

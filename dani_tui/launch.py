@@ -44,7 +44,7 @@ def launch(
     if lesson:
         app.at_start.append(lambda: app.workspace.do("lesson", lesson))
     elif not preferences.get("lessons") and not pretrained:
-        app.workspace.own.tell(Note("New here? /lesson starts a three-minute lesson."), action="lesson")
+        app.workspace.own.tell(Note("New here? /lesson guides you in a few minutes."), action="lesson")
     gc.freeze()
     gc.enable()
     sys.setswitchinterval(0.001)  # a key waits at most this long for a busy thread

@@ -33,8 +33,9 @@ def network(workspace: Workspace, typed: str) -> None:
         Item(say(each.title) + f" · {t('in use')}" * (name == current), say(each.about), partial(use, name))
         for name, each in NETWORKS.items()
     ]
-    about = t("Pre-train, fine-tune and prefer, and watch each stage. Takes a few minutes.")
+    about = t("Pre-training, fine-tuning and preferences. Takes a few minutes.")
     items.append(Item(t("An assistant, in three stages"), about, partial(workspace.do, "stages")))
-    following = list(NETWORKS).index(network_named("", current))
+    to_gpt = status.run and status.run.snapshot.corpus.bundled and current != "gpt"  # where the chat's first line leads
+    following = list(NETWORKS).index("gpt" if to_gpt else network_named("", current))
     title = t("Choose a model")
     return workspace.open(choice_among(title, items + published.items(workspace), described=True, first=following))

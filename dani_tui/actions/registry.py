@@ -40,6 +40,7 @@ class Action:
 
 
 ACTIONS: dict[str, Action] = {}
+TO_BEGIN = ("lesson", "network", "teach", "open", "help")  # what a newcomer is offered first
 
 
 @dataclass(frozen=True)

@@ -102,18 +102,25 @@ def window(count: int, current: int, size: int) -> range:
     return range(first, min(count, first + max(1, size)))
 
 
-def tabs(titles: Sequence[tuple[str, str]], current: str, width: int, kind: str) -> Text:
-    """From (name, title) pairs. A click picks (kind, name). Short of room they close up, then give way to an arrow."""
+def tabs(titles: Sequence[tuple[str, str]], current: str, width: int, kind: str, close_up: bool = True) -> Text:
+    """From (name, title) pairs. A click picks (kind, name). Short of room they close up, then give way to an arrow.
+
+    Many titles, or titles of several words, would read as one sentence, and should not close up.
+    """
     names = [name for name, _ in titles]
     place = names.index(current)
-    for count, tight in ((len(titles), False), *((count, True) for count in range(len(titles), 0, -1))):
-        shown, parts = window(len(titles), place, count), []
-        for i in shown:
-            left, right = " " * (not tight or i != place + 1), " " * (not tight or i == place)
-            parts.append(pick((left + titles[i][1] + right, ink.selected if i == place else ink.muted), kind, names[i]))
+
+    def drawn(i: int, margin: str) -> Text:
+        return pick((margin + titles[i][1] + margin, ink.selected if i == place else ink.muted), kind, names[i])
+
+    closed_up = line(" ", joined([drawn(i, "") for i in range(len(titles))], " "))
+    for count in range(len(titles), 0, -1):
+        shown = window(len(titles), place, count)
         before = [pick(("‹", ink.key), kind, names[shown.start - 1])] if shown.start else []
         after = [pick(("›", ink.key), kind, names[shown.stop])] if shown.stop < len(titles) else []
-        bar = line(*before, *parts, *after)
+        bar = line(*before, *(drawn(i, " ") for i in shown), *after)
         if bar.cell_len <= width:
             break
+        if close_up and closed_up.cell_len <= width:
+            return closed_up
     return bar

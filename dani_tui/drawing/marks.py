@@ -32,7 +32,8 @@ def signed_bar(value: float, scale: float, width: int) -> Text:
 
 
 def signed(value: float, width: int = 7, spec: str = "+.2f") -> Text:
-    return cell((number(float(value), spec), ink.signed(value) if value else ink.muted), width, right=True)
+    shown = float(format(value, spec))  # what rounds to zero has no sign to show
+    return cell((number(shown, spec), ink.signed(shown) if shown else ink.muted), width, right=True)
 
 
 def heat(values: Iterable[float], scale: float, size: int = 1) -> Text:

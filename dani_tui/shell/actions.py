@@ -3,7 +3,7 @@
 from functools import partial
 
 from dani_model.messages import Note
-from dani_tui.actions.registry import ACTIONS, action, frame_action
+from dani_tui.actions.registry import ACTIONS, TO_BEGIN, action, frame_action
 from dani_tui.dialogs.picker import Item, choice_among
 from dani_tui.drawing.ink import ink
 from dani_tui.preferences import remember
@@ -23,7 +23,7 @@ def show_help(pages: Pages, _: str) -> None:
 @action("palette", Note("Find any action"), "actions acciones", "ctrl+p f9", Note("actions"))
 def palette(workspace: Workspace, _: str) -> None:
     items = []
-    for name, each in ACTIONS.items():
+    for name, each in ({name: ACTIONS[name] for name in TO_BEGIN} | ACTIONS).items():
         items.append(Item(say(each.title), f"/{each.command} {each.cap:>4}", partial(workspace.do, name)))
         for typed, title in ((say(argument).lower(), say(title)) for argument, title in each.arguments):
             items.append(Item(title, f"/{each.command} {typed}     ", partial(workspace.do, name, typed)))

@@ -58,10 +58,10 @@ class TopBar(Bar):
                 break
         else:
             left = tabs(
-                titles, self.pages.page_name, width - len(network) - min(cell_len(file), LEAST_FILE) - 4, "page"
+                titles, self.pages.page_name, width - len(network) - min(cell_len(file), LEAST_FILE) - 5, "page"
             )
             right = line(
-                cell(file, min(cell_len(file), width - left.cell_len - len(network) - 4)), " · " * bool(file), network
+                cell(file, min(cell_len(file), width - left.cell_len - len(network) - 5)), " · " * bool(file), network
             )
         return Drawing([line(left, cell(right, width - left.cell_len, right=True))])
 

@@ -1,6 +1,10 @@
 """The slash commands that fit what is being typed, listed over the bottom of the screen."""
 
-from dani_tui.actions.registry import completions
+from rich.style import Style
+from rich.text import Text
+
+from dani_model.text import fold
+from dani_tui.actions.registry import ACTIONS, TO_BEGIN, Action, completions
 from dani_tui.drawing.contents import Drawing
 from dani_tui.drawing.ink import ink
 from dani_tui.drawing.layout import Lines, cell, flow, line, note, pick
@@ -39,14 +43,12 @@ class CommandList(Bar):
     def _lines(self, width: int) -> Lines:
         found = completions(self._pane.typed) if self._pane else []
         if len(found) > MOST_EXPLAINED:
-            return flow(
-                [
-                    pick((f"/{word}", ink.accent), "command", each.name)
-                    for word, each in sorted(found, key=lambda pair: pair[0])
-                ],
-                width,
-                1,
-            )
+            by_name = sorted(found, key=lambda pair: fold(pair[0]))
+            if len(found) < len(ACTIONS):
+                return flow([_link(word, each, ink.accent) for word, each in by_name], width, 1)
+            first = [_link(ACTIONS[name].command, ACTIONS[name], ink.key) for name in TO_BEGIN]
+            others = [_link(word, each, ink.muted) for word, each in by_name if each.name not in TO_BEGIN]
+            return flow([t("To begin:"), *first, "·", *others], width, 1)
         rows = [
             pick(line(cell((f"/{word}", ink.key), 17), say(each.title)), "command", each.name) for word, each in found
         ]
@@ -56,3 +58,7 @@ class CommandList(Bar):
         if self._pane:
             self._pane.take()
         self.do(str(what[1]))
+
+
+def _link(word: str, action: Action, style: Style) -> Text:
+    return pick((f"/{word}", style), "command", action.name)

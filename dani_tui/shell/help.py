@@ -59,14 +59,12 @@ class HelpText(Sheet, can_focus=True):
 
 
 def _actions(width: int) -> Lines:
-    return [
-        spread(
-            line(cell((action.cap, ink.key), 6), say(action.title)),
-            (f"/{action.command}", ink.muted),
-            width,
-        )
-        for action in ACTIONS.values()
-    ]
+    lines: Lines = []
+    for action in ACTIONS.values():
+        command = f"/{action.command}"
+        first, *rest = wrap(say(action.title), width - len(command) - 2, cell((action.cap, ink.key), 6))
+        lines += [spread(first, (command, ink.muted), width), *rest]
+    return lines
 
 
 def _terms(width: int, within: str | None = None) -> Lines:

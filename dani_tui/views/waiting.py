@@ -4,12 +4,13 @@ from dani_tui.drawing.ink import ink
 from dani_tui.drawing.layout import Lines, line, note, wrap
 from dani_tui.drawing.marks import progress_bar
 from dani_tui.session.background import Result, T
-from dani_tui.strings import say, t
+from dani_tui.strings import number, say, t
 
 
 def waiting(result: Result[T], width: int) -> Lines:
     if result.problem:
         return wrap((say(result.problem), ink.warning), width)
     if result.progress:
-        return [line(progress_bar(result.progress, min(40, width - 8)), (f" {result.progress:.0%}", ink.muted))]
+        done = " " + number(result.progress, ".0%")
+        return [line(progress_bar(result.progress, min(40, width - 8)), (done, ink.muted))]
     return note(t("Working it out…"), width)

@@ -58,7 +58,7 @@ async def test_twenty_tabs_stay_within_reach_on_a_small_terminal(kept, classic_r
         await user.ask("sonido del gato")
         await user.send("/tab extra 7")
         await user.sees("drawn by 7")
-        await user.click("0 all")
+        await user.click("0 see all")
         await user.sees("has no attention")
         await user.type("extra 11")
         await user.press("enter")

@@ -11,7 +11,7 @@ from dani_model.storage.twins import Change
 from dani_model.training.run import Run
 from dani_tui.drawing.contents import Drawing, Key
 from dani_tui.drawing.ink import ink
-from dani_tui.drawing.layout import line, pick, row, wrap
+from dani_tui.drawing.layout import cell, line, pick, row, wrap
 from dani_tui.drawing.rows import moved
 from dani_tui.screens.compare.comparer import Comparer
 from dani_tui.screens.compare.results_view import setting_text
@@ -22,6 +22,7 @@ from dani_tui.widgets.pane import Pane
 from dani_tui.widgets.workspace import Workspace
 
 WIDEST = 90
+DIGITS = "1234567890"  # the keys, in the keyboard's order
 
 
 @dataclass(frozen=True)
@@ -72,7 +73,8 @@ class OfferPane(Pane):
         comparer, settings = self.comparer, run.snapshot.settings
 
         def network(other: str) -> Offer:
-            title = t("{first} against {second}", first=name(settings.model).capitalize(), second=name(other))
+            own = name(settings.model)
+            title = t("{first} against {second}", first=own[0].upper() + own[1:], second=name(other))
             return Offer(
                 title, t("The other network is trained the first time, and kept."), partial(comparer.start, other)
             )
@@ -98,8 +100,8 @@ class OfferPane(Pane):
                 partial(comparer.start, Change("data", "half")),
             ),
             Offer(
-                t("A twin with the other optimizer…"),
-                t("SGD against AdamW."),
+                t("A twin with another optimizer…"),
+                t("SGD, AdamW or Muon."),
                 partial(comparer.ask_change, "optimizer"),
             ),
             Offer(
@@ -127,7 +129,8 @@ class OfferPane(Pane):
         lines += [line()]
         follow = range(0)
         for place, offer in enumerate(self._offers()):
-            title = row(line((f"{place + 1}  ", ink.key), offer.title), place == self._place, width)
+            key = cell((DIGITS[place : place + 1], ink.key), 3)
+            title = row(line(key, offer.title), place == self._place, width)
             drawn = [pick(each, "offer", place) for each in (title, *wrap((offer.detail, ink.muted), width, " " * 5))]
             if place == self._place:
                 follow = range(len(lines) if place else 0, len(lines) + len(drawn))
@@ -140,7 +143,7 @@ class OfferPane(Pane):
         return [
             Key("enter", "Enter", t("start"), lambda _: self.picked("offer", self._place)),
             Key("up down", "↑↓", t("choose"), lambda key: setattr(self, "_place", moved(self._place, count, key, 1))),
-            *(Key(str(place + 1), "", "", lambda key: self.picked("offer", int(key) - 1)) for place in range(count)),
+            *(Key(digit, "", "", lambda key: self.picked("offer", DIGITS.index(key))) for digit in DIGITS[:count]),
         ]
 
     def picked(self, *what: str | int) -> None:

@@ -47,7 +47,7 @@ def filter_tabs(table: Table, current: str, width: int) -> Text:
         (key, f"{signs.get(key, '')}{filter_name(key)} {number(len(table.lists[key]))}")
         for key in offered_filters(table, current)
     ]
-    return tabs(titles, current, width, "filter")
+    return tabs(titles, current, width, "filter", close_up=False)
 
 
 def _columns(corpus: Corpus, loss: Part, signs: Part, split: Part, question: Part, answer: Part, width: int) -> Text:

@@ -43,7 +43,7 @@ class ChatPane(PromptedPane, can_focus=False):
     ABOUT = Note(
         "Dani writes its reply one token at a time, and each token is shaded by the probability that it had. "
         "Underlined words in your question are unknown to it. Pick a token with the arrows or a click, and the other "
-        "panes explain it. A GPT has no memory but its context window: it reads the turns marked ▎ again for every "
+        "panes explain it. A GPT has no memory but its context window: it reads the marked turns again for every "
         "token, and the oldest drop out when it is full. A quarter of it is kept for the reply. Strike out or rewrite "
         "a turn, and the later ones are answered again. The other networks read each message on its own."
     )

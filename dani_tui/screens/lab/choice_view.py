@@ -4,9 +4,14 @@ from dani_tui.drawing.ink import ink
 from dani_tui.drawing.layout import Lines, cell, joined, line, pick, wrap
 from dani_tui.screens.lab.chat_view import INDENT
 from dani_tui.session.chat import Choice
-from dani_tui.strings import percent, t
+from dani_tui.strings import number, percent, t
 from dani_tui.views.replies import question_text, reply_text
 from dani_tui.views.stages import others_lines
+
+
+def _chance(probability: float) -> str:
+    """A long reply is so improbable that a percentage would show no change."""
+    return number(probability, ".1e") if 0 < probability < 0.0005 else percent(probability)
 
 
 def choice_lines(entry: Choice, width: int) -> Lines:
@@ -18,8 +23,8 @@ def choice_lines(entry: Choice, width: int) -> Lines:
         drawn = wrap(reply_text(reply), width, cell((f" {place + 1} {mark}", style), len(INDENT)))
         lines += [pick(each, "choice", place + 1) for each in drawn] if picked is None else drawn
         which = int(place != picked)
-        before = percent(shift.before[which] if shift else reply.probability)
-        after = [(" → ", ink.muted), (percent(shift.after[which]), ink.strong)] if shift else []
+        before = _chance(shift.before[which] if shift else reply.probability)
+        after = [(" → ", ink.muted), (_chance(shift.after[which]), ink.strong)] if shift else []
         lines.append(line(INDENT, (f"{t('probability')} {before}", ink.muted), *after))
     if picked is None:
         return lines + wrap((t("Which do you prefer? Click it, or send 1 or 2."), ink.accent), width, INDENT)

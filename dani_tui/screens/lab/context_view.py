@@ -29,12 +29,10 @@ def opening_lines(model: LanguageModel | None, width: int) -> Lines:
     if model is None or model.continues:
         return []
     if model.remembers:
-        return note(t("It remembers the turns marked ▎. Ctrl+B starts afresh."), width)
+        return note(t("The model rereads the marked turns. Ctrl+B: new chat."), width)
     if model.template.remembers:
         return note(say(why_one_turn(model)), width)
-    return wrap(
-        pick((t("It reads one message at a time. The GPT remembers: Ctrl+N."), ink.muted), "action", "network"), width
-    )
+    return wrap(pick((t("This model keeps no history. The GPT does: Ctrl+N."), ink.muted), "action", "network"), width)
 
 
 def context_meter(window: Window, width: int) -> Text:

@@ -98,7 +98,8 @@ class LossPane(Pane):
     def _legend(self, run: Run, width: int) -> Text:
         """As much as fits."""
         scale, dropout = t("log scale") if self.log_scale else t("linear scale"), dropout_caption(run)
-        for marks, caption in ((True, f"{dropout} · {scale}"), (False, f"{dropout} · {scale}"), (False, dropout)):
+        needed = scale if run.history.measured else dropout  # curves that cannot be compared must say so
+        for marks, caption in ((True, f"{dropout} · {scale}"), (True, needed), (False, needed)):
             if (legend := loss_legend(run, marks)).cell_len + len(caption) < width:
                 return spread(legend, (caption, ink.muted), width)
         return cell(legend, width)

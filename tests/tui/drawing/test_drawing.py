@@ -6,7 +6,7 @@ from dani_model.text import clean
 from dani_tui.drawing.chart import Curve, chart, thinned
 from dani_tui.drawing.ink import ink
 from dani_tui.drawing.layout import beside, cell, line, tabs, wrap
-from dani_tui.drawing.marks import bar, heat, signed_bar
+from dani_tui.drawing.marks import bar, heat, signed, signed_bar
 
 texts = st.text(st.sampled_from("ab ñ[/]界🙂"), max_size=60).map(clean)
 
@@ -34,6 +34,17 @@ def test_the_current_tab_is_always_in_sight(width, current):
     drawn = tabs([(str(i), f"tab {i}") for i in range(8)], str(current), width, "tab")
     assert f"tab {current}" in drawn.plain
     assert drawn.cell_len <= width
+
+
+@given(st.integers(12, 60), st.integers(0, 7), st.booleans())
+def test_no_title_touches_the_highlight_of_another(width, current, close_up):
+    drawn = tabs([(str(i), f"tab{i}") for i in range(8)], str(current), width, "tab", close_up)
+    (marked,) = (span for span in drawn.spans if span.style is ink.selected)
+    assert not drawn.plain[marked.start - 1 : marked.start].isalnum() and not drawn.plain[marked.end :][:1].isalnum()
+
+
+def test_what_rounds_to_zero_is_not_shown_as_negative():
+    assert [signed(value).plain.strip() for value in (-0.001, -0.01)] == ["+0.00", "−0.01"]
 
 
 def test_bars_and_heat_show_size_and_sign_without_colour():

@@ -61,7 +61,8 @@ class HeadTab(UnitListTab):
         self.session.selection.then(turn)
 
     def layer_key(self) -> Key:
-        return Key("pageup pagedown", "PgUp", t("layer"), lambda key: self.turn(layers=direction(key[4:])), minor=True)
+        cap = t("PgUp")
+        return Key("pageup pagedown", cap, t("layer"), lambda key: self.turn(layers=direction(key[4:])), minor=True)
 
 
 class AttentionTab(HeadTab):

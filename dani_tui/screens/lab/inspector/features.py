@@ -25,8 +25,8 @@ class FeaturesTab(Tab):
     TITLE = Note("Features")
     SUMMARY = Note("From the numbers that go in to the score")
     ABOUT = Note(
-        "A network sees only numbers. Each row of features is a word's vector, or the mean of several; empty slots "
-        "are zeros. The units react to them, and each adds something to the token's score. Softmax then turns all the "
+        "A network sees only numbers. Each row of features is the vector of a token, or of several; an empty slot "
+        "is zeros. The units react to them, and each adds something to the token's score. Softmax then turns all the "
         "scores into probabilities. Surprise is that probability in bits: 0 is certainty, and 1 is a coin toss."
     )
 

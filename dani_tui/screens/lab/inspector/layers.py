@@ -115,4 +115,4 @@ def _neurons(fired: Firing, width: int, rows: int) -> Lines:
         )
         lines.append(cell(line(cell(f"#{each.number}", 7), *figures, "  ", pushes), width))
     rest = fired.total - sum(each.contribution for each in shown)
-    return [*lines, line(cell((t("other {count}", count=fired.count - len(shown)), ink.muted), 14), signed(rest))]
+    return [*lines, line(cell((t("other {count:,}", count=fired.count - len(shown)), ink.muted), 14), signed(rest))]

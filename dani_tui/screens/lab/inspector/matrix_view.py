@@ -102,7 +102,7 @@ def _worked(one: Cell, height: int) -> Lines:
         )
     if count < size:
         rest = float(products.sum() - products[shown].sum())
-        lines.append(line(cell((t("other {count}", count=size - count), ink.muted), WORKED - 8), signed(rest, 8)))
+        lines.append(line(cell((t("other {count:,}", count=size - count), ink.muted), WORKED - 8), signed(rest, 8)))
     last = t("mask, softmax") if one.masked else t("softmax of row")
     return [
         *lines,

@@ -75,11 +75,12 @@ class InspectorPane(Pane):
 
     def _titles(self, width: int) -> Text:
         titles = [(name, say(self.tabs[name].TITLE)) for name in self.offered]
-        whole = tabs(titles, self.tab_name, width, "tab")
-        if len(titles) <= MOST_NUMBERED and not {"‹", "›"} & set(whole.plain):
+        whole = tabs(titles, self.tab_name, width, "tab", close_up=False)
+        if not {"‹", "›"} & set(whole.plain):
             return whole
-        listing = pick(line(("0 ", ink.key), (t("all {count}", count=len(titles)), ink.muted)), "action", "tabs")
-        return spread(tabs(titles, self.tab_name, width - listing.cell_len - 1, "tab"), listing, width)
+        listing = pick(line(("0 ", ink.key), (t("see all"), ink.muted)), "action", "tabs")
+        some = tabs(titles, self.tab_name, width - listing.cell_len - 2, "tab", close_up=False)
+        return spread(some, listing, width)
 
     def draw(self, width: int, height: int) -> Drawing:
         seen, header = self._seen, [self._titles(width)]

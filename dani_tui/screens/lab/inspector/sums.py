@@ -95,7 +95,7 @@ def _softmax(prediction: Prediction, candidates: list[Candidate], rival: int, wi
         rows.append(pick(table_row(label, *values, (percent(each.probability), ink.strong)), "candidate", each.column))
     if others := len(prediction.probabilities) - len(candidates):
         rest = max(0.0, divisor - sum(each.weight for each in candidates))
-        label = line(("  " + t("other {count}", count=others), ink.muted))
+        label = line(("  " + t("other {count:,}", count=others), ink.muted))
         rows.append(table_row(label, "", "", number(rest, ".4f"), percent(rest / divisor)))
     maximum = (t("max {value:.2f}", value=highest), ink.muted)
     rows.append(
@@ -112,7 +112,7 @@ def _draw(prediction: Prediction, candidates: list[Candidate], width: int) -> Li
     if token.given:
         return note(t("No draw: you chose this token."), width)
     if token.draw is None:
-        return note(t("No draw: at temperature 0 the highest score wins."), width)
+        return note(t("No draw: at temperature 0 the top score wins."), width)
     own = next(each for each in candidates if each.column == prediction.column)
     start, stop = own.chances_before, own.chances_before + own.chance
     ruler = line(*(("█", ink.accent) if start <= (x + 0.5) / width < stop else ("░", ink.faint) for x in range(width)))

@@ -23,15 +23,18 @@ def total(label: str, value: float, label_width: int = LABEL) -> Text:
 
 
 def unit_sum(names: Sequence[str], values: Floats, bias: float, rows: int, width: int) -> Lines:
-    """The largest terms, the others together, and the bias, in that many rows."""
+    """The largest terms, the others together, and the bias if there is one, in that many rows."""
     order = np.argsort(-np.abs(values), kind="stable")
-    count = len(values) if len(values) < rows else max(1, rows - 2)
+    count = len(values) if len(values) + bool(bias) <= rows else max(1, rows - 1 - bool(bias))
     scale, bar = max(abs(bias), float(np.abs(values).max())), min(21, width - LABEL - 8)
     lines = [term(names[unit], float(values[unit]), scale, bar) for unit in order[:count]]
     if count < len(values):
         lines.append(
             term(
-                (t("other {count}", count=len(values) - count), ink.muted), float(values[order[count:]].sum()), scale, 0
+                (t("other {count:,}", count=len(values) - count), ink.muted),
+                float(values[order[count:]].sum()),
+                scale,
+                0,
             )
         )
-    return [*lines, term((t("bias"), ink.muted), bias, scale, bar)]
+    return lines + [term((t("bias"), ink.muted), bias, scale, bar)] * bool(bias)

@@ -100,10 +100,12 @@ def _list(prediction: Prediction, order: list[int], current: int, rows: int) -> 
         )
         lines.append(pick(row(text, unit == current, label + 16), "unit", unit))
     rest = prediction.logit - float(sum(prediction.contributions[order[place]] for place in shown))
-    others = t("{count} more, bias", count=len(order) - len(shown)) if len(shown) < len(order) else t("bias")
+    left = len(order) - len(shown)
+    with_bias = t("{count} more, bias", count=left) if left else t("bias")
+    others = with_bias if prediction.bias else t("other {count:,}", count=left)
     return [
         *lines,
-        term((f"  {others}", ink.muted), rest, 1, 0, label + 9),
+        *[term((f"  {others}", ink.muted), rest, 1, 0, label + 9)] * bool(left or prediction.bias),
         total(t("score"), prediction.logit, label + 9),
     ]
 
