@@ -130,7 +130,7 @@ async def test_the_palette_ignores_accents_and_choices_are_remembered(kept, clas
         await user.sees("cámara lenta")
         await user.press("escape")
         await user.send("/tema")
-        assert read_preferences().items() >= {"version": 1, "language": "es", "theme": "light"}.items()
+        assert read_preferences().items() >= {"version": 2, "language": "es", "theme": "light"}.items()
 
 
 async def test_help_explains_the_pane_in_focus(kept, classic_run, monkeypatch):
