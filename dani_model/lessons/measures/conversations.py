@@ -34,11 +34,6 @@ def context_room(model: LanguageModel) -> int:
 
 
 @measure("count")
-def context_used(model: LanguageModel, question: Question) -> int:
-    return window(model, question.history(model), question.text).used
-
-
-@measure("count")
 def turns_dropped(model: LanguageModel, question: Question) -> int:
     return window(model, question.history(model), question.text).dropped
 

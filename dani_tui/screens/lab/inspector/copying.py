@@ -67,7 +67,7 @@ class CopyingTab(ModelTab):
         if found is None:
             return Drawing([*note(t("Telling it made-up names…"), width), *waiting(self.found.result, width)])
         opening = wrap(_verdict(found), width)
-        silenced, left = self.session.selection.silenced_names(), min(44, width * 2 // 5)
+        silenced, left = self.session.selection.silenced_names(), min(44, width * 2 // 5 if width > 60 else width)
         room = min(70, width - left - 3) if width > 60 else width
         columns = [
             _ranking(found, silenced, left, height - len(opening)),
