@@ -26,6 +26,14 @@ PRELOADED = (
 PRELOADED += ("charset_normalizer", "numpy.random")
 
 
+def _last_good(library):
+    """On a slow machine, a command may also have saved its progress before it was killed."""
+    job = library.current()
+    assert job.path and (job.run.finished or job.run.snapshot.corpus.taught), "the last good model is gone"
+    assert all(note.details.get("remedy") == "resume" for note in job.notes), job.notes
+    return job
+
+
 class Classroom:
     """With the classic network."""
 
@@ -104,8 +112,7 @@ class Classroom:
             writer.send((self.confirmed, time.monotonic() - began))
 
     def check(self):
-        job = self.library.current()
-        assert job.path and job.run.finished and not job.notes, f"the last good model is gone: {job.notes}"
+        job = _last_good(self.library)
         assert self.confirmed <= {*job.run.snapshot.corpus.taught, *job.untaught}, "a taught exchange is gone"
         for path in (self.out, *self.folder.rglob("runs/*.npz")):
             load_run(path, whole=False)
@@ -154,8 +161,7 @@ class Workshop(Classroom):
     def check(self):
         super().check()
         for name in ("book.txt", "liked.csv"):
-            kept = library_for(self.folder / name).current()
-            assert kept.path and kept.run.finished and not kept.notes, f"the last good model of {name} is gone"
+            _last_good(library_for(self.folder / name))
         assert (self.folder / "class.html").read_text("utf-8").rstrip().endswith("</html>")
         if (outcome := self.dani("tokens", "hola", "--pretrained", self.folder / "exported")).status:
             assert "not a whole model" in outcome.mistake

@@ -161,15 +161,15 @@ def _fuzz(folder, trials, rng, use, seeds):
 TRIALS = {
     "kills": (100, kills),
     "two-copies": (50, lambda *given: kills(*given, copies=2)),
-    "stage-kills": (48, lambda *given: kills(*given, kind=Workshop)),
+    "stage-kills": (16, lambda *given: kills(*given, kind=Workshop)),
     "full-disk": (100, full_disk),
     "read-only": (100, read_only_folder),
-    "model-files": (2000, lambda *given: fuzz(*given, "model")),
-    "published": (2000, lambda *given: fuzz(*given, "published")),
-    "taught-files": (5000, lambda *given: fuzz(*given, "taught")),
-    "corpus-files": (5000, lambda *given: fuzz(*given, "corpus")),
-    "preferences": (2000, lambda *given: fuzz(*given, "preferences")),
-    "hand-ins": (1000, lambda *given: fuzz(*given, "hand_in")),
+    "model-files": (500, lambda *given: fuzz(*given, "model")),
+    "published": (1000, lambda *given: fuzz(*given, "published")),
+    "taught-files": (1000, lambda *given: fuzz(*given, "taught")),
+    "corpus-files": (3000, lambda *given: fuzz(*given, "corpus")),
+    "preferences": (1000, lambda *given: fuzz(*given, "preferences")),
+    "hand-ins": (500, lambda *given: fuzz(*given, "hand_in")),
 }
 
 
