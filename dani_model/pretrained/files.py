@@ -14,6 +14,7 @@ TOKENIZER, TOKENIZER_CONFIG, SPECIAL_TOKENS = "tokenizer.json", "tokenizer_confi
 TEMPLATE = "chat_template.jinja"
 WEIGHTS, SHARDS = "model.safetensors", "model.safetensors.index.json"
 LARGEST_TEXT = 100_000_000  # bytes; the largest tokenizers are a third of that
+LONGEST_NAME = 255  # bytes; a file system refuses even to look for a longer one
 
 Parsed = TypeVar("Parsed")
 
@@ -48,7 +49,8 @@ def weight_files(folder: Path) -> list[Path]:
         return [folder / WEIGHTS]
     names = sorted(set(read_json(folder / SHARDS, _Shards).weight_map.values()))
     for name in names:
-        if PureWindowsPath(name).name != name or not name.endswith(".safetensors") or not name.isprintable():
+        plain = PureWindowsPath(name).name == name and name.isprintable() and len(name.encode()) <= LONGEST_NAME
+        if not (plain and name.endswith(".safetensors")):
             raise damaged(folder / SHARDS, name)
     return [folder / name for name in names]
 

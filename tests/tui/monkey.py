@@ -53,7 +53,7 @@ KEYS = [
     *"0123456789abcdefghijklmnoprstuvwx",
 ]  # fmt: skip
 SIZES = [(80, 24), (120, 36), (200, 50), (100, 30), (81, 25), (60, 18), (20, 8)]
-KINDS = {"key": 44, "shortcut": 10, "click": 14, "paste": 6, "ask": 6, "command": 10, "lead": 5, "resize": 1, "wait": 4}
+KINDS = {"key": 40, "shortcut": 10, "click": 14, "paste": 6, "ask": 6, "command": 10, "lead": 9, "resize": 1, "wait": 4}
 MOST_STEPS = 40  # in any stage of any training
 
 
@@ -145,7 +145,7 @@ def _choose(user, rng, favourites):
     if in_dialog and rng.random() < 0.3:  # or it would spend most of its time there
         return user.press, rng.choice(["escape", "enter"])
     if app.workspace.in_lesson and rng.random() < 0.15:
-        return user.press, "f8"
+        return user.press, "f8" if "lesson" in favourites else rng.choice(["f8", "f12"])
     if kind == "key":
         return user.press, rng.choice(KEYS)
     if kind == "shortcut":

@@ -78,10 +78,10 @@ async def test_an_edit_is_followed_and_exports_hold_this_models_chat_and_no_fold
         assert "segunda" in chat and "primera" not in chat
         assert "segunda" not in await export("/export", "page.html", "down", "down", "right")
         picture = await export("/screenshot", "screen.svg")
-        assert "Saved\xa0chat.md" in picture and "pytest" not in picture
+        assert "Saved\xa0chat.md" in picture and pets_file.parent.name not in picture
         assert "segunda" in picture and "primera" not in picture
         assert "segunda" not in await export("/screenshot", "bare.svg", "down", "down", "right")
-        await user.sees("pytest")
+        await user.sees(pets_file.parent.name)
 
 
 async def test_a_save_that_failed_is_tried_again_on_quitting(pets_file, monkeypatch):

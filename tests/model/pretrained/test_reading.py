@@ -85,8 +85,9 @@ def test_a_cut_off_file_is_named(tmp_path, name, kept):
 def test_a_missing_shard_is_named_and_none_is_read_from_outside_the_folder(tmp_path):
     (write_model(tmp_path, shards=2) / "model-00002-of-00002.safetensors").unlink()
     assert "no model-00002" in refusal(tmp_path)
-    (tmp_path / "model.safetensors.index.json").write_text(json.dumps({"weight_map": {"a": "../b.safetensors"}}))
-    assert "index.json is cut off or damaged" in refusal(tmp_path)
+    for name in ("../b", "b" * 300):
+        (tmp_path / "model.safetensors.index.json").write_text(json.dumps({"weight_map": {"a": f"{name}.safetensors"}}))
+        assert "index.json is cut off or damaged" in refusal(tmp_path)
 
 
 def test_pickled_weights_are_not_read(tmp_path):
