@@ -20,7 +20,7 @@ def one_session(seed, actions):
     """The sessions take turns among the scenes, and between the languages."""
     scene = list(SCENES)[seed % len(SCENES)]
     print(f"seed {seed}: {scene}", file=sys.stderr, flush=True)
-    with tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         os.environ["DANI_HOME"] = str(Path(folder, "home"))
         (work := Path(folder, "work").resolve()).mkdir()
         set_language(("en", "es")[seed % 2])

@@ -3,6 +3,7 @@
 import asyncio
 import os
 import random
+import threading
 import time
 from collections import Counter
 from contextlib import ExitStack, chdir, contextmanager
@@ -100,6 +101,10 @@ def playpen(folder):
         stack.enter_context(patch.dict(ACTIONS, quit=replace(ACTIONS["quit"], run=lambda *_: None)))
         stack.enter_context(chdir(folder))
         yield
+        for thread in threading.enumerate():  # the app does not wait for one that is reading a file
+            if thread.name == "training":
+                thread.join(PATIENCE)
+                assert not thread.is_alive()
 
 
 async def wander(user, actions, seed, favourites=()):

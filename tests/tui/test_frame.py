@@ -81,18 +81,11 @@ async def test_a_model_with_no_training_chats_and_each_view_says_what_it_lacks(k
         for page in ("data", "report"):
             user.app.workspace.do(page)
             await user.until(lambda: "not at hand" in user.app.pages.page.panes[0].text)
-        for name in ACTIONS.keys() - {
-            "quit",
-            "theme",
-            "language",
-            "lesson",
-            "network",
-            "compare_published",
-            "compare_base",
-        }:
+        leaving = {"quit", "theme", "language", "lesson", "network", "stages", "compare_published", "compare_base"}
+        for name in (name for name in ACTIONS if name not in leaving):
             user.app.workspace.do(name)
             await user.press("escape")
-        assert user.app.is_running
+        assert user.app.is_running and user.session.status.bare is model
 
 
 async def test_a_token_is_laid_open_on_another_thread_and_keys_wait_for_it(kept, classic_run, monkeypatch):
