@@ -13,9 +13,9 @@ import numpy as np
 from dani_model.data.examples import Exchange
 from dani_model.data.readers import ReadOptions, read, read_preferences
 from dani_model.evaluation import report
-from dani_model.evaluation.stages import stage_scores
-from dani_model.explain.cutting import cut
+from dani_model.evaluation.stage_effects import stage_scores
 from dani_model.explain.explanation import explain
+from dani_model.explain.tokenization import cut
 from dani_model.inference.chat import answer, converse
 from dani_model.inference.sampling import Sampling
 from dani_model.messages import DaniError

@@ -15,7 +15,13 @@ from dani_model.evaluation import Report, report
 from dani_model.evaluation.bits import bits_per_character, held_out_text
 from dani_model.evaluation.comparison import SideEffects, side_effects
 from dani_model.evaluation.outcome import shortfall
-from dani_model.evaluation.stages import PreferenceEffects, StageScore, preference_effects, stage_scores, stopping_note
+from dani_model.evaluation.stage_effects import (
+    PreferenceEffects,
+    StageScore,
+    preference_effects,
+    stage_scores,
+    stopping_note,
+)
 from dani_model.inference.model import LanguageModel
 from dani_model.messages import Note
 from dani_model.settings import Choices, check_choices

@@ -14,7 +14,7 @@ from dani_model.arrays import Floats, Ragged
 from dani_model.data.corpus import Corpus
 from dani_model.data.examples import Example, Exchange, exchanges_in
 from dani_model.data.postings import distinct_words, numbered
-from dani_model.data.spelling import resemblances
+from dani_model.data.typos import resemblances
 from dani_model.text import clean
 from dani_model.tokenizers.words import question_key
 

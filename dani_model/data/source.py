@@ -111,7 +111,7 @@ class Source:
     def read(self, pairs: Examples | None = None) -> Corpus:
         """Any `pairs` stand in for the data."""
         if self.is_stages:
-            from dani_model.data.assistant import assistant_data  # only training needs the generator
+            from dani_model.data.assistant_data import assistant_data  # only training needs the generator
 
             return assistant_data()[1]
         notes: list[Note] = []
@@ -220,7 +220,7 @@ def fingerprint(path: Path) -> str:
     """Changes when the file does. A file that cannot be read is left for its reader to report."""
     with suppress(OSError, DaniError):
         if path.is_fifo():
-            from dani_model.data.readers.source import piped
+            from dani_model.data.readers.loading import piped
 
             return _digest(piped(path) or b"")
         if path.is_file() and path.stat().st_size <= 2**30:

@@ -15,8 +15,8 @@ from dani_model.evaluation.figures import Estimate, Figures, mean
 from dani_model.networks.loss import Forced, teacher_force
 from dani_model.networks.protocol import Network
 from dani_model.tokenizers.vocabulary import UNKNOWN
-from dani_model.training.examples import encode
 from dani_model.training.machine import one_thread
+from dani_model.training.preparation import encode
 
 
 def held_out_text(corpus: Corpus) -> Sequence[Example]:

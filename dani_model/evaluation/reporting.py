@@ -19,8 +19,8 @@ from dani_model.evaluation.failures import failures
 from dani_model.evaluation.figures import Estimate, figures, first_tokens, share
 from dani_model.evaluation.scores import Scores, evaluate
 from dani_model.messages import DaniError, Note
-from dani_model.training.examples import encode
 from dani_model.training.machine import one_thread
+from dani_model.training.preparation import encode
 from dani_model.training.run import Run
 from dani_model.training.snapshots import Snapshot
 

@@ -12,7 +12,7 @@ from dani_model.inference.generation import greedy_replies
 from dani_model.inference.model import LanguageModel
 from dani_model.networks.loss import Forced, teacher_force
 from dani_model.tokenizers.words import spelling_key
-from dani_model.training.examples import encode
+from dani_model.training.preparation import encode
 
 PIECE_TOKENS = 4000  # the work is done in pieces, so that it can be watched and stopped
 PIECE_REPLIES = 256

@@ -8,7 +8,7 @@ import numpy as np
 
 from dani_model.arrays import Floats, Ints
 from dani_model.data.sequences import Batch
-from dani_model.data.spelling import resemblances
+from dani_model.data.typos import resemblances
 from dani_model.inference.model import LanguageModel
 from dani_model.text import clean, fold
 from dani_model.tokenizers.vocabulary import CONTROL_TOKENS, Vocabulary

@@ -11,7 +11,7 @@ from dani_model.data.corpus import Corpus
 from dani_model.data.examples import Example, question_of
 from dani_model.networks.loss import teacher_force
 from dani_model.text import clean, fold
-from dani_model.training.examples import encode
+from dani_model.training.preparation import encode
 from dani_model.training.snapshots import Snapshot
 
 SPLITS = ("train", "validation", "test", "taught", "overruled")  # teaching overrules a row, or ends its being held out

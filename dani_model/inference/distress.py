@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from functools import cache, cached_property, lru_cache
 from typing import Any
 
-from dani_model.data.spelling import one_slip
+from dani_model.data.typos import one_slip
 from dani_model.inference.patterns import PAUSE, Matcher, Spans
 from dani_model.inference.scorer import FOLDER, clues, passages, score
 

@@ -52,7 +52,7 @@ def _answers(corpus: Corpus, message: str) -> bool:
 
 def _schools_text(language: Language) -> str:
     """Read each time, so that an edit needs no restart."""
-    from dani_model.data.readers.source import decode  # an ordinary message is answered sooner without it
+    from dani_model.data.readers.loading import decode  # an ordinary message is answered sooner without it
 
     folder = Path(os.environ.get("DANI_SUPPORT") or home())
     for path in (folder / f"support.{language.code}.txt", folder / "support.txt"):

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import chain
 
-from dani_model.data.assistant import running_text
+from dani_model.data.assistant_data import running_text
 from dani_model.data.corpus import GENERATED, OF_A_LESSON, Corpus
 from dani_model.data.generators import short_skills
 from dani_model.data.generators.short_stages import Encyclopedia

@@ -81,7 +81,7 @@ def _recipe(lesson: Path, root: Field) -> Recipe:
 
 
 def _document(file: Path) -> dict[str, Any]:
-    from dani_model.data.readers.source import decode
+    from dani_model.data.readers.loading import decode
 
     try:
         if not file.is_file():

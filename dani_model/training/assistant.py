@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from dani_model.data.assistant import assistant_data
+from dani_model.data.assistant_data import assistant_data
 from dani_model.data.generators.stages import Sizes
 from dani_model.data.resources import STAGES_NAME
 from dani_model.data.source import Source

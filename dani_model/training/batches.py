@@ -11,7 +11,7 @@ from dani_model.data.corpus import Corpus
 from dani_model.data.encoding import reads_running
 from dani_model.data.resources import BUNDLED_NAME
 from dani_model.data.sequences import Batch
-from dani_model.data.windows import Windows
+from dani_model.data.text_windows import Windows
 from dani_model.networks.protocol import Network
 
 RUNS = 4  # with fewer in a batch, its sequences would be too much alike

@@ -11,7 +11,7 @@ from dani_model.networks.loss import teacher_force
 from dani_model.networks.protocol import Network
 from dani_model.settings import Settings
 from dani_model.training.batches import Picked
-from dani_model.training.examples import encode
+from dani_model.training.preparation import encode
 from dani_model.training.snapshots import Snapshot
 
 DRILLED, TAUGHT, NEIGHBOURS, ANY = 2, 2, 6, 22  # rows of each kind in a full batch

@@ -9,12 +9,12 @@ from dani_model.arrays import Floats
 from dani_model.data.examples import exchanges_in
 from dani_model.networks.layers import Weights
 from dani_model.networks.protocol import overlay
-from dani_model.training.examples import encode_corpus, with_new_data, with_taught
 from dani_model.training.machine import keep_freed_memory, one_thread
 from dani_model.training.objectives import Data, drilling, imitating, preferring
 from dani_model.training.optimizers import create_optimizer
 from dani_model.training.plan import Draw, Stage, generator
 from dani_model.training.preference import encode_pairs, log_probabilities
+from dani_model.training.preparation import encode_corpus, with_new_data, with_taught
 from dani_model.training.run import new_run
 from dani_model.training.snapshots import Snapshot
 from dani_model.training.stages import last_part

@@ -18,7 +18,7 @@ from dani_model.data.sequences import Batch
 from dani_model.networks.layers import Gradients, cross_entropy
 from dani_model.networks.loss import teacher_force
 from dani_model.networks.protocol import Network
-from dani_model.training.examples import encode
+from dani_model.training.preparation import encode
 
 
 def encode_pairs(preferences: Sequence[Exchange], network: Network) -> Batch:

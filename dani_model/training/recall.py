@@ -15,7 +15,7 @@ from dani_model.networks.loss import teacher_force
 from dani_model.settings import uses
 from dani_model.tokenizers.roles import Role
 from dani_model.tokenizers.vocabulary import UNKNOWN
-from dani_model.training.examples import encode
+from dani_model.training.preparation import encode
 from dani_model.training.snapshots import Snapshot
 
 ENOUGH = 0.98

@@ -13,9 +13,9 @@ from dani_model.registry import network_class
 from dani_model.settings import OF_LATER_STAGES, Choices, Settings
 from dani_model.tokenizers.vocabulary import Vocabulary
 from dani_model.training.batches import feed_of, steps_per_epoch
-from dani_model.training.examples import encode_corpus, prepare
 from dani_model.training.history import History
 from dani_model.training.plan import Draw, Plan, generator
+from dani_model.training.preparation import encode_corpus, prepare
 from dani_model.training.recall import Recall
 from dani_model.training.snapshots import Snapshot, Timeline
 

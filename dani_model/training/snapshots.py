@@ -11,8 +11,8 @@ from dani_model.inference.model import LanguageModel
 from dani_model.messages import DaniError
 from dani_model.networks.protocol import Network
 from dani_model.tokenizers.templates import LINE_BREAK, RunningText
-from dani_model.training.examples import encode_corpus
 from dani_model.training.plan import Plan, Stage
+from dani_model.training.preparation import encode_corpus
 
 TIMELINE_BYTES = 34_000_000  # the moments that time travel can visit
 TIMELINE_MOMENTS = 48

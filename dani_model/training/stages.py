@@ -12,9 +12,9 @@ from dani_model.networks.protocol import Network
 from dani_model.registry import NETWORKS
 from dani_model.settings import Choices, Settings, check_choices
 from dani_model.training.batches import feed_of, steps_per_epoch
-from dani_model.training.examples import encode_corpus, with_new_data
 from dani_model.training.plan import Plan
 from dani_model.training.preference import encode_pairs
+from dani_model.training.preparation import encode_corpus, with_new_data
 from dani_model.training.run import Run, check_memory
 from dani_model.training.snapshots import Phase, Snapshot
 from dani_model.training.stage_presets import fine_tuning_defaults, preference_defaults

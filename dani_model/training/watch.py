@@ -6,7 +6,7 @@ from dani_model.arrays import Ints
 from dani_model.data.sequences import Batch
 from dani_model.networks.loss import teacher_force
 from dani_model.networks.protocol import Network
-from dani_model.training.examples import encode
+from dani_model.training.preparation import encode
 from dani_model.training.snapshots import Snapshot
 from dani_model.training.threads import side_by_side
 

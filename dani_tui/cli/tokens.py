@@ -17,7 +17,7 @@ from dani_tui.strings import t
 @options.pretrained
 @options.as_json
 def tokens(text: tuple[str, ...], merges: bool, **given: Any) -> None:
-    from dani_model.explain.cutting import cut
+    from dani_model.explain.tokenization import cut
     from dani_model.inference.support import support_for
     from dani_tui.views.tokens import printed_cut
 

@@ -27,7 +27,7 @@ def train(**given: Any) -> None:
 def train_model(given: options.Given, quiet: bool = False) -> "Run":
     from dani_model.evaluation.bits import bits_per_character, held_out_text
     from dani_model.evaluation.outcome import outcome, shortfall
-    from dani_model.evaluation.stages import preference_effects, stage_scores, stopping_note
+    from dani_model.evaluation.stage_effects import preference_effects, stage_scores, stopping_note
     from dani_model.storage.files import shown
     from dani_model.training.stages import moment_at
     from dani_tui.cli.training import complete, save_copy

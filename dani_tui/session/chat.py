@@ -5,7 +5,7 @@ from itertools import takewhile
 from typing import Literal
 
 from dani_model.data.examples import Exchange
-from dani_model.evaluation.stages import PreferenceEffects
+from dani_model.evaluation.stage_effects import PreferenceEffects
 from dani_model.explain.provenance import Provenance
 from dani_model.inference.generation import Reply
 from dani_model.inference.guess import Familiarity

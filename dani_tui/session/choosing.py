@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from random import Random
 
 from dani_model.data.examples import Exchange
-from dani_model.evaluation.stages import PreferenceEffects, preference_effects
+from dani_model.evaluation.stage_effects import PreferenceEffects, preference_effects
 from dani_model.inference.generation import Reply, generate, score_reply
 from dani_model.inference.model import LanguageModel
 from dani_model.inference.sampling import Sampling

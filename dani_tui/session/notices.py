@@ -1,7 +1,7 @@
 """What the chat says of a run on the user's own data, as it starts and as it ends."""
 
 from dani_model.evaluation.outcome import outcome, preset_note, shortfall
-from dani_model.evaluation.stages import stopping_note
+from dani_model.evaluation.stage_effects import stopping_note
 from dani_model.messages import Note
 from dani_tui.session.chat import Notice
 from dani_tui.session.status import Status

@@ -1,6 +1,6 @@
 """The stages of a run, and the effects of preferences, in words."""
 
-from dani_model.evaluation.stages import PreferenceEffects, StageScore
+from dani_model.evaluation.stage_effects import PreferenceEffects, StageScore
 from dani_model.training.snapshots import Phase
 from dani_tui.drawing.ink import ink
 from dani_tui.drawing.layout import Lines, Part, line, wrap

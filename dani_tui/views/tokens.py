@@ -4,7 +4,7 @@ from rich.cells import cell_len
 from rich.style import Style
 from rich.text import Text
 
-from dani_model.explain.cutting import MOST_STEPPED, Cut, Merge
+from dani_model.explain.tokenization import MOST_STEPPED, Cut, Merge
 from dani_model.inference.model import Piece
 from dani_tui.drawing.ink import ink
 from dani_tui.drawing.layout import Lines, beside, cell, line, note, wrap

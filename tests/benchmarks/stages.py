@@ -15,17 +15,17 @@ from random import Random
 from statistics import mean
 
 import dani_model
-from dani_model.data.assistant import assistant_data
+from dani_model.data.assistant_data import assistant_data
 from dani_model.data.generators import stages, stories
 from dani_model.data.source import Source
-from dani_model.evaluation.stages import overdone, stage_scores
+from dani_model.evaluation.stage_effects import overdone, stage_scores
 from dani_model.inference.generation import generate, greedy_replies
 from dani_model.inference.sampling import Sampling
 from dani_model.networks.loss import teacher_force
 from dani_model.storage.model_file import load_run
 from dani_model.storage.taught import preferable
 from dani_model.training.assistant import three_stages
-from dani_model.training.examples import encode
+from dani_model.training.preparation import encode
 from dani_model.training.run import new_run
 from dani_model.training.stages import phase_ends, rewound
 from dani_model.training.trainer import Trainer, finish

@@ -10,10 +10,10 @@ from dani_model.data.readers import cards, chat_exports, delimited, gift, plain,
 from dani_model.data.readers.collector import Collector, listed
 from dani_model.data.readers.gathering import gather
 from dani_model.data.readers.limits import MAX_FILE_BYTES, check_lines, check_size
+from dani_model.data.readers.loading import OLD_OFFICE, ZIP, decode, load
 from dani_model.data.readers.nested import nested
 from dani_model.data.readers.options import FORMATS, ReadOptions
 from dani_model.data.readers.records import Record
-from dani_model.data.readers.source import OLD_OFFICE, ZIP, decode, load
 from dani_model.data.readers.table import table
 from dani_model.data.remarks import Remark
 from dani_model.messages import DaniError

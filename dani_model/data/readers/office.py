@@ -12,7 +12,7 @@ from zipfile import ZipFile
 from dani_model.data.readers.cell_text import BUILT_IN, cell_text
 from dani_model.data.readers.collector import Collector, listed, pick
 from dani_model.data.readers.limits import MAX_CELLS, MAX_FILE_BYTES, check_rows, check_size, check_values
-from dani_model.data.readers.source import ZIP, unless_damaged
+from dani_model.data.readers.loading import ZIP, unless_damaged
 from dani_model.data.readers.table import Row, find_header
 from dani_model.data.remarks import Remark
 from dani_model.messages import DaniError, Note

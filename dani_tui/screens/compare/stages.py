@@ -1,6 +1,6 @@
 """One question put to the Lab's model as each of its stages left it."""
 
-from dani_model.evaluation.stages import PreferenceEffects, StageScore, overdone, preference_effects, stage_score
+from dani_model.evaluation.stage_effects import PreferenceEffects, StageScore, overdone, preference_effects, stage_score
 from dani_model.inference.chat import suggestions
 from dani_model.inference.generation import Reply, generate
 from dani_model.inference.support import support_for

@@ -6,7 +6,7 @@ from dani_model.data.corpus import Corpus
 from dani_model.data.examples import Document, Exchange
 from dani_model.data.familiarity import assess
 from dani_model.data.source import Source
-from dani_model.data.spelling import resemblances
+from dani_model.data.typos import resemblances
 from dani_model.inference.guess import ALIKE
 from dani_model.text import clean
 

@@ -10,10 +10,10 @@ from hypothesis import strategies as st
 from dani_model import DaniError, Model, load_pretrained
 from dani_model.explain import copying
 from dani_model.explain.attention import attention_matrix
-from dani_model.explain.cutting import cut
 from dani_model.explain.gradient_step import column_named
 from dani_model.explain.logit_lens import firing, logit_lens
 from dani_model.explain.prediction import predict
+from dani_model.explain.tokenization import cut
 from dani_model.inference.chat import converse
 from dani_model.inference.context import is_follow_up, window
 from dani_model.inference.generation import score_reply

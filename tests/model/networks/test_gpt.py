@@ -12,7 +12,7 @@ from dani_model.networks.gpt import GPT, Config
 from dani_model.networks.layers import softmax
 from dani_model.settings import Settings
 from dani_model.tokenizers.bpe import BytePairs
-from dani_model.training.examples import encode
+from dani_model.training.preparation import encode
 from tests.gradients import assert_gradients_match_finite_differences
 
 VOCABULARY = GPT.template.first_vocabulary(BytePairs())

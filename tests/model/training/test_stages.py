@@ -3,10 +3,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from dani_model.data.assistant import running_text
+from dani_model.data.assistant_data import running_text
 from dani_model.data.corpus import Corpus
 from dani_model.data.examples import Exchange
-from dani_model.evaluation.stages import overdone, preference_effects, stage_scores
+from dani_model.evaluation.stage_effects import overdone, preference_effects, stage_scores
 from dani_model.explain.prediction import predict
 from dani_model.explain.sources import prove, sources
 from dani_model.inference.generation import generate

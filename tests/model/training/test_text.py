@@ -8,10 +8,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import dani_model
-from dani_model.data.assistant import running_text
+from dani_model.data.assistant_data import running_text
 from dani_model.data.corpus import Corpus
 from dani_model.data.examples import Document
-from dani_model.data.windows import Windows
+from dani_model.data.text_windows import Windows
 from dani_model.evaluation.bits import bits_per_character
 from dani_model.storage.model_file import load_run, save_run
 from dani_model.text import printable

@@ -1,6 +1,6 @@
 """Any text as its tokens, and the merges that made them, one at a time."""
 
-from dani_model.explain.cutting import Cut, cut
+from dani_model.explain.tokenization import Cut, cut
 from dani_model.inference.support import is_private
 from dani_model.messages import Note
 from dani_tui.drawing.contents import Drawing, Key, direction

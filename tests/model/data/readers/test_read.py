@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from dani_model.data.readers import FORMATS, SUFFIXES, limits, read, source
+from dani_model.data.readers import FORMATS, SUFFIXES, limits, loading, read
 from dani_model.messages import DaniError
 from dani_model.text import clean
 
@@ -46,7 +46,7 @@ def test_a_path_that_is_no_file_gets_its_cause(tmp_path):
 
 
 def test_a_gzip_is_unpacked_no_further_than_the_limit(files, monkeypatch):
-    monkeypatch.setattr(source, "MAX_JSON_BYTES", limits.MEGABYTE)
+    monkeypatch.setattr(loading, "MAX_JSON_BYTES", limits.MEGABYTE)
     assert "more than 1 MB" in files.error("a.gz", gzip.compress(b"a" * 3 * limits.MEGABYTE) + b"never reached")
 
 
@@ -138,7 +138,7 @@ def test_a_zip_gives_its_only_file_or_the_one_named(files, zipped, monkeypatch):
     two = zipped({"b.csv": TEXT, "c.csv": "uno,dos"})
     assert files.remedy("a.zip", two) == "sheet"
     assert files.pairs("a.zip", two, sheet="c.csv") == [("uno", "dos")]
-    monkeypatch.setattr(source, "MAX_JSON_BYTES", limits.MEGABYTE)
+    monkeypatch.setattr(loading, "MAX_JSON_BYTES", limits.MEGABYTE)
     assert "more than 1 MB" in files.error("a.zip", zipped({"a.txt": "a" * 2 * limits.MEGABYTE}))
 
 
