@@ -40,7 +40,8 @@ class WordCounting:
         size, uniform = len(vocabulary), 1 / len(vocabulary.outputs)
         sayable = vocabulary.columns[train.targets.ids] >= 0
         targets = train.targets.ids[sayable]
-        places, odds = np.zeros(len(targets), np.intp), np.full(len(targets), uniform)
+        places: np.ndarray = np.zeros(len(targets), np.intp)
+        odds = np.full(len(targets), uniform)
         best, confidence = np.array([END]), np.array([uniform])
         for earlier in _histories(train):
             contexts, places = _numbered(places * size + earlier[sayable])

@@ -118,7 +118,7 @@ def _attention(model: LanguageModel, question: Question, token: Position) -> lis
     """Of the head that mattered most."""
     prediction = prediction_of(model, question, token)
     if (head := decisive_head(prediction)) is None:
-        raise DaniError("Only the transformer has attention. Set the lesson's model to it.")
+        raise DaniError("This network has no attention. Set the lesson's model to the transformer or the GPT.")
     return attention_of(prediction, head.unit)
 
 
