@@ -1,6 +1,7 @@
 """A stand-in for the Hugging Face Hub, inside its own client: no socket is opened."""
 
 import hashlib
+import os
 from contextlib import contextmanager
 
 import httpx2
@@ -35,6 +36,8 @@ def serving(tmp_path, monkeypatch):
     served = Hub(write_model(tmp_path / "served", shards=2))
     monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_CACHE", str(tmp_path / "cache"))
     monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_OFFLINE", False)
+    # As for most users of Windows. Wine, besides, claims to have made links that it has not.
+    monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_DISABLE_SYMLINKS", os.name == "nt")
     huggingface_hub.set_client_factory(lambda: httpx2.Client(transport=httpx2.MockTransport(served)))
     yield served
     huggingface_hub.set_client_factory(_http.default_client_factory)

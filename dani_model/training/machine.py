@@ -4,11 +4,16 @@ import gc
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from functools import cache
+from typing import Any
 
 import numpy as np
-from threadpoolctl import ThreadpoolController
 
-_controller = cache(ThreadpoolController)
+
+@cache
+def _controller() -> Any:
+    from threadpoolctl import ThreadpoolController  # `dani ask` starts sooner without it
+
+    return ThreadpoolController()
 
 
 def one_thread() -> AbstractContextManager[object]:
