@@ -7,6 +7,7 @@ from functools import partial
 from typing import ClassVar
 
 from rich.console import RenderableType
+from textual import events
 from textual.app import App
 from textual.binding import Binding, BindingType
 from textual.widgets import Input
@@ -30,6 +31,8 @@ from dani_tui.widgets.workspace import Workspace
 from dani_tui.screens.table import SCREENS
 from dani_tui.actions import talking, conversation, models, training, files, sources, exports, published, stages  # noqa: F401
 from dani_tui.shell import actions  # noqa: F401
+
+KEY_PATIENCE = 1.0  # seconds; a widget that is being removed never answers
 
 
 class DaniApp(App[None]):
@@ -105,11 +108,23 @@ class DaniApp(App[None]):
         self.workspace.closing = True
         super().exit(result, return_code, message)
 
-    async def action_do(self, action: str) -> None:
-        """Waits for any dialog that the action opens, so that the very next key reaches it."""
-        self.workspace.do(action)
+    async def on_event(self, event: events.Event) -> None:
+        """A key can move the focus or open a dialog, so the next one is not routed until it has been dealt with."""
+        if not isinstance(event, events.Key | events.Paste) or event.is_forwarded:
+            return await super().on_event(event)
+        route = (self.focused or self.screen).ancestors_with_self[:-1]  # the way it bubbles, short of the app
+        await super().on_event(event)
+        with suppress(TimeoutError):
+            async with asyncio.timeout(KEY_PATIENCE):
+                for node in route:
+                    if not self.workspace.closing and node.call_later((reached := asyncio.Event()).set):
+                        await reached.wait()
         while not self.workspace.closing and not self.screen.is_mounted:
             await asyncio.sleep(0.001)
+        return None
+
+    def action_do(self, action: str) -> None:
+        self.workspace.do(action)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         """A dialog has the keys to itself, but for the one that quits. Ctrl+Z while typing undoes no teaching."""

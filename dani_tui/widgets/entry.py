@@ -1,6 +1,7 @@
 """A line to type in."""
 
 from textual import events
+from textual.binding import Binding
 from textual.geometry import Size
 from textual.reactive import Reactive
 from textual.widgets import Input
@@ -10,6 +11,7 @@ from dani_tui.strings import t
 from dani_tui.widgets.sheet import Sheet
 
 MOST_CHARACTERS = 40_000
+_EDITS = {each.key: each.action for each in Binding.make_bindings(Input.BINDINGS) if each.action != "submit"}
 
 
 def one_line(text: str) -> str:
@@ -27,15 +29,15 @@ class Entry(Input):
         self.pane = pane
         self.cursor_blink = False  # blinking would be the only work of an idle app
 
-    def on_key(self, event: events.Key) -> None:
+    async def on_key(self, event: events.Key) -> None:
         if has_controls(event.character or "") and event.is_printable:
             event.prevent_default()
         elif self.pane and not event.is_printable and self.pane.press(event.key):
             event.stop()
             event.prevent_default()
-        elif event.key == "backspace":  # as a binding it would wait its turn, and delete a letter typed after it
+        elif edit := _EDITS.get(event.key):  # as a binding it would wait its turn, behind the letters typed after it
             event.stop()
-            self.action_delete_left()
+            await self.run_action(edit)
 
     def on_paste(self, event: events.Paste) -> None:
         """Keeps every line of it, and nothing that a terminal would obey."""

@@ -147,3 +147,18 @@ def test_no_two_actions_share_a_key_or_a_command():
     for field in ("keys", "commands"):
         used = [each for action in ACTIONS.values() for each in getattr(action, field)]
         assert len(used) == len(set(used))
+
+
+async def test_keys_in_a_burst_do_what_they_would_do_one_at_a_time(kept, classic_run):
+    async with using(kept(classic_run)) as user:
+        await user.ask(CAT)
+        user.burst(*"/tab units", "enter", *"el pato", "enter", *"y el ato", "left", "left", "left", *"g", "end", *"?")
+        await user.until(lambda: user.lab.chat.entry.value.endswith("?") or user.session.selection.silenced)
+        assert user.lab.chat.entry.value == "y el gato?" and not user.session.selection.silenced
+        await user.until(lambda: user.session.chat.turn.reply.question == "el pato")
+        assert user.lab.inspector.tab_name == "units"
+        user.lab.chat.take()
+        await user.send("/tab units")
+        await user.until(lambda: user.lab.inspector.active)
+        user.burst(*"y el 1", "enter")  # the inspector has its own use for a space, a digit and Enter
+        await user.until(lambda: user.session.chat.turn.reply.question == "y el 1")

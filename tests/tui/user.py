@@ -53,9 +53,14 @@ class User:
     async def press(self, *keys):
         """Pilot's own press waits for the whole process to be idle, which it is not while training."""
         for key in keys:
-            character = {"space": " ", "plus": "+", "minus": "-"}.get(key, key if len(key) == 1 else None)
-            self.app.post_message(events.Key(key, character))
+            self.burst(key)
             await self.pilot.pause(0)
+
+    def burst(self, *keys):
+        """They all arrive before the app has dealt with the first."""
+        for key in keys:
+            character = {"space": " ", "plus": "+", "minus": "-"}.get(key, key if len(key) == 1 else None)
+            self.app.post_message(events.Key("space" if key == " " else key, character))
 
     async def type(self, text):
         self.app.post_message(events.Paste(text))
