@@ -20,7 +20,7 @@ def assistant_data(sizes: Sizes | None = None) -> tuple[Corpus, Corpus, Corpus]:
 
 
 def running_text(name: str, text: str) -> Corpus:
-    read_prose(text, out := Collector(ReadOptions(), preferring=False))
+    read_prose(text, out := Collector(ReadOptions()))
     train, validation, note = hold_out(out.reading().examples)
     return Corpus(name, train, validation, notes=(note,))
 

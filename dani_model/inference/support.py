@@ -40,7 +40,11 @@ def is_private(*texts: str) -> bool:
 
 
 def exportable(taught: tuple[Exchange, ...]) -> tuple[Exchange, ...]:
-    return tuple(exchange for exchange in taught if not is_private(*exchange))
+    return tuple(exchange for exchange in taught if not is_private(*_texts(exchange)))
+
+
+def _texts(exchange: Exchange) -> list[str]:
+    return [*exchange, exchange.rejected, *(turn.text for turn in exchange.history)]
 
 
 def _answers(corpus: Corpus, message: str) -> bool:

@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 
 from dani_model.data.corpus import Corpus
-from dani_model.data.examples import Exchange, exchanges_in
+from dani_model.data.examples import Exchange
 from dani_model.data.readers import Reading, ReadOptions, read
 from dani_model.data.resources import STAGES_NAME
 from dani_model.data.source import Source, fingerprint
@@ -24,7 +24,7 @@ from dani_model.storage.parents import staged_run
 from dani_model.storage.related import related_stores
 from dani_model.storage.sharing import require_no_input
 from dani_model.storage.store import KeptRun, Store
-from dani_model.storage.taught import Taught, learnt_by, teachable
+from dani_model.storage.taught import Taught, learnt_by, preferable, teachable
 from dani_model.tokenizers.words import question_key
 from dani_model.training.run import Run, new_run
 
@@ -237,8 +237,8 @@ class Library:
             stores = [each for each in Store.all(self.root) if each.is_spelling_of(data_paths([origin]))]
         found = [exchange for store in (stores if origin else self.related()) for exchange in store.taught.read()]
         if origin and not found:
-            reading = read(origin)
-            found = [teachable(*map(_unguarded, exchange)) for exchange in exchanges_in(reading.examples)]
+            reading = read(origin, keep_rejected=True)
+            found = list(map(_as_taught, reading.exchanges))
             if notes is not None:
                 notes += reading.notes
         if not found:
@@ -256,6 +256,11 @@ class Library:
         require_no_input(
             path, replace, sources, [*used, self.store.taught.path, *filter(None, [self.load, self.source.parent])]
         )
+
+
+def _as_taught(row: Exchange) -> Exchange:
+    question, answer, rejected = map(_unguarded, (*row, row.rejected))
+    return preferable(question, answer, rejected, row.history) if rejected else teachable(question, answer)
 
 
 def _unguarded(cell: str) -> str:

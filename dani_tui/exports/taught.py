@@ -14,5 +14,9 @@ def taught_text(exchanges: Taught, path: Path) -> str:
     if suffix in (".xlsx", ".xls", ".ods", ".docx"):
         raise DaniError("End the name in .csv for a spreadsheet, or in .jsonl.")
     if suffix in (".csv", ".tsv"):
-        return csv_text([(t("question"), t("answer")), *exchanges], tabs=suffix == ".tsv")
+        if any(each.rejected and each.history for each in exchanges):
+            raise DaniError("A spreadsheet has no place for the turns before a choice. End the name in .jsonl.")
+        rows = [(t("question"), t("answer"), t("rejected")), *((*each, each.rejected) for each in exchanges)]
+        columns = 3 if any(each.rejected for each in exchanges) else 2
+        return csv_text((row[:columns] for row in rows), tabs=suffix == ".tsv")
     return as_lines(exchanges)

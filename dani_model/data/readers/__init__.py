@@ -1,6 +1,6 @@
 """A user's file becomes examples. docs/data-formats.md lists the formats and the limits.
 
-`formats` picks a parser, every parser yields records, and `conversations` turns records into exchanges.
+`formats` picks a parser, every parser yields records, and `gathering` turns records into exchanges.
 """
 
 from pathlib import Path
@@ -12,11 +12,11 @@ __all__ = ["FORMATS", "SUFFIXES", "Preference", "Preferences", "ReadOptions", "R
 _DEFAULTS = ReadOptions()
 
 
-def read(path: Path, options: ReadOptions = _DEFAULTS) -> Reading:
+def read(path: Path, options: ReadOptions = _DEFAULTS, keep_rejected: bool = False) -> Reading:
     """The examples in a file, at least one, in order. Raises only DaniError, which names the file."""
     from dani_model.data.readers.formats import collect  # Spares the start-up of commands that read no file.
 
-    with collect(path, options) as out:
+    with collect(path, options, "kept" if keep_rejected else "skipped") as out:
         return out.reading()
 
 
@@ -24,5 +24,5 @@ def read_preferences(path: Path, options: ReadOptions = _DEFAULTS) -> Preference
     """The prompts in a file, at least one, each with a chosen and a rejected reply."""
     from dani_model.data.readers.formats import collect
 
-    with collect(path, options, preferring=True) as out:
+    with collect(path, options, "required") as out:
         return out.preferences()

@@ -3,11 +3,12 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from itertools import islice
 
-from dani_model.data.examples import Document, Example, Exchange
+from dani_model.data.examples import Document, Example, Exchange, exchanges_in
 from dani_model.data.readers.limits import MAX_CHARACTERS, MAX_WORDS, check_rows
-from dani_model.data.readers.options import Preference, Preferences, Reading, ReadOptions
+from dani_model.data.readers.options import Preference, Preferences, Reading, ReadOptions, Rejected
 from dani_model.data.remarks import Remark
 from dani_model.messages import DaniError, Note
 from dani_model.text import clean, fold
@@ -46,11 +47,10 @@ def pick(wanted: str | None, names: Sequence[str]) -> str:
 class Collector:
     """A place is the number, from 1, of a line, of a sheet's row or of a JSON list's item: `unit` says which."""
 
-    def __init__(self, options: ReadOptions, preferring: bool) -> None:
-        self.options, self.preferring = options, preferring
+    def __init__(self, options: ReadOptions, rejected: Rejected = "skipped") -> None:
+        self.options, self.rejected = options, rejected
         self.unit, self.format, self.text = "line", "", ""
         self.notes: list[Note] = []
-        self.preferred: list[Preference] = []
         self._examples: list[Example] = []
         self._skipped: defaultdict[Remark, list[int]] = defaultdict(list)
         self._seen = 0
@@ -81,6 +81,10 @@ class Collector:
         elif self.add(place, None, text):
             self._examples[-1] = Document(text, written=written)
 
+    def prefer(self, last: Exchange, rejected: str) -> None:
+        """The exchange just taken was chosen over that reply."""
+        self._examples[-1] = replace(last, rejected=rejected)
+
     def skip(self, place: int, reason: Remark) -> None:
         self._count()
         self._skipped[reason].append(place)
@@ -94,7 +98,9 @@ class Collector:
         return Reading(tuple(self._examples), self.format, self._account(bool(self._examples)), self.text)
 
     def preferences(self) -> Preferences:
-        return Preferences(tuple(self.preferred), self._account(bool(self.preferred)))
+        chosen = (each for each in exchanges_in(self._examples) if each.rejected)
+        rows = tuple(Preference(each.question, each.answer, each.rejected, each.history) for each in chosen)
+        return Preferences(rows, self._account(bool(rows)))
 
     def _account(self, any_left: bool) -> tuple[Note, ...]:
         limits = {

@@ -12,7 +12,7 @@ from dani_model.data.readers.gathering import gather
 from dani_model.data.readers.limits import MAX_FILE_BYTES, check_lines, check_size
 from dani_model.data.readers.loading import OLD_OFFICE, ZIP, decode, load
 from dani_model.data.readers.nested import nested
-from dani_model.data.readers.options import FORMATS, ReadOptions
+from dani_model.data.readers.options import FORMATS, ReadOptions, Rejected
 from dani_model.data.readers.records import Record
 from dani_model.data.readers.table import table
 from dani_model.data.remarks import Remark
@@ -28,7 +28,7 @@ _OFFICE = ("xlsx", "xls", "ods", "docx")
 
 
 @contextmanager
-def collect(path: Path, options: ReadOptions, preferring: bool = False) -> Iterator[Collector]:
+def collect(path: Path, options: ReadOptions, rejected: Rejected) -> Iterator[Collector]:
     """All that the file holds. Any error, here or in the caller's block, names the file."""
     collecting = gc.isenabled()
     gc.disable()  # Rows hold no cycles, and looking for some takes a quarter of the time.
@@ -39,7 +39,7 @@ def collect(path: Path, options: ReadOptions, preferring: bool = False) -> Itera
             raise DaniError("The most words must be 1 or more.", remedy="max_words")
         if options.first_option not in (None, 0, 1):
             raise DaniError("The first option must be 0 or 1.", remedy="first_option")
-        out = Collector(options, preferring)
+        out = Collector(options, rejected)
         gather(_parse(path, out), out)
         yield out
     except DaniError as error:

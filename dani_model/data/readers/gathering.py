@@ -10,7 +10,6 @@ from dani_model.data.readers import headers, limits, quiz
 from dani_model.data.readers.collector import Collector, listed
 from dani_model.data.readers.limits import MAX_CHARACTERS, MAX_CONVERSATION
 from dani_model.data.readers.markup import unformatted
-from dani_model.data.readers.options import Preference
 from dani_model.data.readers.records import TEXT_KEYS, Columns, Record, text_of, turn, under
 from dani_model.data.remarks import Remark
 from dani_model.messages import DaniError
@@ -95,7 +94,7 @@ def _take(record: Record, reply: Any, out: Collector) -> None:
         reply, *others = choices if isinstance(choices, list) and choices else [reply]
         for _ in others:
             out.skip(place, Remark.LATER_REPLY)
-    if out.preferring or (columns.extras and any(map(record.extra, columns.extras))):
+    if out.rejected == "required" or (columns.extras and any(map(record.extra, columns.extras))):
         _take_chat(record, asked, reply, out)
     elif isinstance(asked, str) and isinstance(reply, str) and len(columns.question) == 1 and not columns.keywords:
         out.add(place, *unformatted(asked, reply))  # Most records need no more than this.
@@ -137,13 +136,15 @@ def _take_chat(record: Record, asked: Any, reply: Any, out: Collector) -> None:
     ending = _turns(reply) or [turn("assistant", reply)]
     turns = [turn("system", record.extra("system")), *_turns(earlier)]
     for pair in earlier if isinstance(earlier, list) else []:
-        if isinstance(pair, list) and len(pair) == 2:
+        if isinstance(pair, list) and len(pair) == 2 and pair[0] in ("system", "user", "assistant"):
+            turns.append(turn(*pair, learnt=False))  # As a taught choice has them.
+        elif isinstance(pair, list) and len(pair) == 2:
             turns += [turn("user", pair[0]), turn("assistant", pair[1])]
     if record.columns.question and not any(_role(each) == "user" for each in ending):  # Else it repeats the prompt.
         turns += _turns(asked) or [turn("user", _question(record, asked))]
     last, rejected = _chat(place, [*turns, *ending], out), record.extra("rejected")
     rejected = text_of((_turns(rejected) or [rejected])[-1])
-    if not out.preferring:
+    if out.rejected == "skipped" or (out.rejected == "kept" and not rejected):
         if rejected:
             out.skip(place, Remark.REJECTED)
     elif not last or not clean(rejected):
@@ -153,7 +154,7 @@ def _take_chat(record: Record, asked: Any, reply: Any, out: Collector) -> None:
     elif clean(rejected) == last.answer:
         out.skip(place, Remark.NO_DIFFERENCE)
     else:
-        out.preferred.append(Preference(last.question, last.answer, clean(rejected), last.history))
+        out.prefer(last, clean(rejected))
 
 
 def _chat(place: int, turns: list[Any], out: Collector) -> Exchange | None:

@@ -1,7 +1,10 @@
 from pathlib import Path
 
+import pytest
+
 from dani_model.data.examples import Exchange
 from dani_model.storage.library import library_for
+from dani_model.storage.taught import preferable
 from tests.command import dani
 from tests.pets import HELD_OUT, PETS
 
@@ -80,3 +83,19 @@ def test_a_spreadsheet_of_taught_exchanges_keeps_them_as_text_and_attaches_whole
     dani("taught", "export", "t.csv", *pets, "--lang", "es")
     assert Path("t.csv").read_text("utf-8").splitlines()[:2] == ["\ufeffpregunta;respuesta", '"¿Fórmula; sí?";\'=1+1']
     assert library_for(exam).attach(Path("t.csv")) == exchanges
+
+
+@pytest.mark.parametrize(("name", "language"), [("t.csv", "en"), ("t.csv", "es"), ("t.tsv", "es"), ("t.jsonl", "en")])
+def test_a_choice_comes_back_from_an_export_with_its_rejected_reply(pets, exam, name, language):
+    choices = (preferable("hola", "Miau.", rejected) for rejected in ("Guau; guau.", "-1", "me quiero morir"))
+    *exported, _ = library_for(pets[1]).teach(PETS[0], *choices)
+    dani("taught", "export", name, *pets, "--lang", language)
+    notes = []
+    assert list(library_for(exam).attach(Path(name), notes)) == exported and not notes
+
+
+def test_the_turns_before_a_choice_come_back_from_jsonl_and_a_spreadsheet_is_refused(pets, exam):
+    choices = library_for(pets[1]).teach(preferable("¿Y el perro?", "Guau.", "Miau.", PETS[0].conversation))
+    assert ".jsonl" in dani("taught", "export", "t.csv", *pets).mistake
+    dani("taught", "export", "t.jsonl", *pets)
+    assert library_for(exam).attach(Path("t.jsonl")) == choices
