@@ -84,9 +84,9 @@ def _respelt(before: Corpus, after: Corpus) -> Exchange | None:
         return words[:1].lower() + words[1:]
 
     taught = set(map(spelling, after.taught[len(before.taught) :]))
-    rows = () if after.bundled else sorted(after.overruled - before.overruled)
-    replaced = exchanges_in([after.train[row] for row in rows if row < len(after.train)])
-    return next((each for each in replaced if spelling(each) not in taught), None)
+    own = len(after.train) if after.bundled else 0  # the first row that the user wrote
+    replaced = exchanges_in(after.examples[row] for row in sorted(after.overruled - before.overruled) if row >= own)
+    return next((each for each in replaced if not each.rejected and spelling(each) not in taught), None)
 
 
 @cache

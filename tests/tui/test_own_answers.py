@@ -59,6 +59,8 @@ def test_teaching_says_when_it_replaces_the_answer_to_another_spelling(file_of):
     dani("train", *naming, "--epochs", "5")
     assert "replaces the answer to “papa”" in dani("teach", *naming, "papá", "Un padre.").err
     assert "replaces" not in dani("teach", *naming, "hay sol", "No.").err
+    dani("teach", *naming, "el CO", "Un gas.")
+    assert "replaces the answer to “el CO”" in dani("teach", *naming, "el Co", "Un metal.").err
 
 
 def test_a_message_names_a_path_with_all_its_spaces(tmp_path):
