@@ -79,7 +79,11 @@ def choose(workspace: Workspace, question: str) -> None:
     ideas = suggestions(run.snapshot.corpus)
     question = question or (last.reply.question if isinstance(last, ReplyEntry) else ideas[len(asked) % len(ideas)])
     workspace.send(ShowPage("lab"))
-    session.ask(question) if support_for(question) else session.choosing.offer(run, question)
+    if support_for(question):
+        session.ask(question)
+    else:
+        session.choosing.offer(run, question)
+        session.warn_if_taken_alone(question)
 
 
 @action("pick", Note("Prefer the first or the second of the two replies"), "pick preferir")

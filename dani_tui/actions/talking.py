@@ -22,7 +22,8 @@ def teach(workspace: Workspace, argument: str) -> None:
     question, _, answer = argument.partition(" = ")
     turn = workspace.session.chat.turn
     if answer:
-        workspace.session.teach(teachable(question, answer))
+        workspace.session.teach(exchange := teachable(question, answer))
+        workspace.session.warn_if_taken_alone(exchange.question)
     else:
         teaching_form(
             workspace, Exchange(question or (turn.reply.question if turn else ""), ""), workspace.session.teach

@@ -15,7 +15,7 @@ from dani_model.inference.support import support_for
 from dani_model.messages import DaniError, Note
 from dani_model.pretrained.offers import WARNING
 from dani_model.storage.library import Library
-from dani_model.tokenizers.roles import Conversation
+from dani_model.tokenizers.roles import Conversation, Role
 from dani_model.training.run import Run
 from dani_model.training.snapshots import Pins, Snapshot
 from dani_tui.session.advice import advice, conversation_tip
@@ -106,6 +106,12 @@ class Session:
         if not any(isinstance(each, Notice) and str(each.note) == str(note) for each in last):
             self.chat.add(notice)
         self._heard(notice)
+
+    def warn_if_taken_alone(self, question: str) -> None:
+        """Teaching and choosing keep the question alone, so that nothing else said in the chat is stored or shared."""
+        said = [turn.text for turn in self.history if turn.role == Role.USER]
+        if any(each != question for each in said):
+            self.tell(Note("This takes the question alone, without the earlier turns of the chat."))
 
     def complain(self, note: Note) -> None:
         self.tell(note, "error")

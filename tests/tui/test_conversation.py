@@ -1,5 +1,7 @@
 from dataclasses import replace
 
+import pytest
+
 from dani_model.storage.library import library_for
 from dani_model.storage.sharing import share_run
 from dani_tui.exports.markdown import chat_markdown
@@ -119,3 +121,15 @@ async def test_in_compare_only_the_model_that_remembers_goes_on_from_its_last_re
         assert (gpt.text, classic.history) == ("Te llamas Ana.", ())
         await user.press("ctrl+b")
         await user.until(lambda: "Read before" not in user.screen)
+
+
+@pytest.mark.parametrize("command", ["/choose", "/teach ¿y el gato? = Ronronea."])
+async def test_choosing_and_teaching_say_that_they_leave_out_the_earlier_turns(tmp_path, command):
+    async with using(chatty(tmp_path), size=(200, 50)) as user:
+        await user.trained()
+        await user.ask("me llamo Ana")
+        user.session.warn_if_taken_alone("me llamo Ana")
+        await user.ask("¿y el gato?")
+        assert "question alone" not in user.screen
+        await user.send(command)
+        await user.sees("This takes the question alone")
