@@ -137,7 +137,7 @@ def _take_chat(record: Record, asked: Any, reply: Any, out: Collector) -> None:
     turns = [turn("system", record.extra("system")), *_turns(earlier)]
     for pair in earlier if isinstance(earlier, list) else []:
         if isinstance(pair, list) and len(pair) == 2 and pair[0] in ("system", "user", "assistant"):
-            turns.append(turn(*pair, learnt=False))  # As a taught choice has them.
+            turns.append(turn(pair[0], pair[1], learnt=False))  # As a taught choice has them.
         elif isinstance(pair, list) and len(pair) == 2:
             turns += [turn("user", pair[0]), turn("assistant", pair[1])]
     if record.columns.question and not any(_role(each) == "user" for each in ending):  # Else it repeats the prompt.

@@ -149,7 +149,7 @@ def _is_rasa(document: dict[str, Any]) -> bool:
 
 def _holding(document: dict[str, Any], out: Collector) -> dict[str, Any]:
     """The parts with records in them."""
-    quiet = Collector(out.options, False)
+    quiet = Collector(out.options)
     return {
         key: value
         for key, value in document.items()
