@@ -38,18 +38,15 @@ def summed(gradients: Sequence[Gradients]) -> Gradients:
 
 
 def shard_rows(batch: Batch, count: int) -> list[Ints]:
-    """Sequences are dealt out longest first, each to the shard with the fewest tokens so far."""
+    """Stretches of about as many tokens, shortest sequences first: attention takes those of one length together."""
     if count == 1:
         return [np.arange(len(batch))]
     conversations = batch.conversations
-    lengths = np.maximum.reduceat(batch.lengths, conversations.starts).tolist()
-    dealt: list[list[int]] = [[] for _ in range(count)]
-    tokens = [0] * count
-    for index in sorted(range(len(lengths)), key=lengths.__getitem__, reverse=True):
-        lightest = tokens.index(min(tokens))
-        dealt[lightest].append(index)
-        tokens[lightest] += lengths[index]
-    return [conversations.take(np.array(each)).ids for each in dealt if each]
+    lengths = np.maximum.reduceat(batch.lengths, conversations.starts)
+    order = np.argsort(lengths, kind="stable")
+    middles = lengths[order].cumsum() - lengths[order] / 2
+    shards = middles * count // lengths.sum()
+    return [conversations.take(order[shards == shard]).ids for shard in np.unique(shards)]
 
 
 def _total(parts: list[Floats | Rows]) -> Floats | Rows:
