@@ -8,8 +8,8 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.floating[Any]]
-Ints = NDArray[np.integer[Any]]
+type Floats = NDArray[np.floating[Any]]
+type Ints = NDArray[np.integer[Any]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +47,8 @@ class Ragged:
 
     def places(self) -> Ints:
         """(N,) the place of each id within its row, from 0."""
-        return np.arange(len(self.ids)) - self.starts.repeat(self.lengths)
+        places: Ints = np.arange(len(self.ids)) - self.starts.repeat(self.lengths)
+        return places
 
     def take(self, rows: Ints) -> Self:
         return self.gathered(self.ids, self.starts[rows], self.lengths[rows])

@@ -7,7 +7,7 @@ from typing import Any
 from dani_model.messages import DaniError, Note
 from dani_model.registry import NETWORKS, PRESETS, TOKENIZERS
 
-Choices = Mapping[str, Any]
+type Choices = Mapping[str, Any]
 """The settings that a user gave, by name. The others are chosen to suit the corpus."""
 
 

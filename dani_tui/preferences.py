@@ -2,14 +2,12 @@
 
 import json
 from contextlib import suppress
-from typing import Any, TypeVar
+from typing import Any
 
 from dani_model.data.resources import home
 from dani_model.storage.files import locked, rename, write_text
 
 VERSION = 2
-
-Value = TypeVar("Value")
 
 
 def read_preferences() -> dict[str, Any]:
@@ -20,7 +18,7 @@ def read_preferences() -> dict[str, Any]:
     return {}
 
 
-def preference(name: str, kind: type[Value]) -> Value | None:
+def preference[Value](name: str, kind: type[Value]) -> Value | None:
     """None if it is missing or not of that kind. One such does not cost the others."""
     import msgspec  # `dani --help` starts sooner without it
 

@@ -35,7 +35,7 @@ from dani_model.training.run import Run, new_run
 from dani_model.training.stages import after, phase_ends, rewound
 from dani_model.training.trainer import Trainer, divergence, finish
 
-Data = File | Iterable[File] | Iterable[tuple[str, str]]
+type Data = File | Iterable[File] | Iterable[tuple[str, str]]
 
 
 class Model(Chatbot):

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from dani_model.data.corpus import Corpus
 
-Kind = Literal["duplicate", "conflict", "leak"]
+type Kind = Literal["duplicate", "conflict", "leak"]
 
 
 class Place(NamedTuple):
@@ -15,7 +15,7 @@ class Place(NamedTuple):
     row: int  # in corpus.examples for "train"; otherwise in corpus.validation or corpus.test
 
 
-Group = tuple[Place, ...]
+type Group = tuple[Place, ...]
 
 
 @dataclass(frozen=True)

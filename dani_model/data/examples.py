@@ -60,7 +60,7 @@ class Document:
         return {"question": "", "answer": self.text}
 
 
-Example = Exchange | Document
+type Example = Exchange | Document
 
 
 def exchanges_in(examples: Iterable[Example]) -> tuple[Exchange, ...]:

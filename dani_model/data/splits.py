@@ -22,7 +22,7 @@ CUED_BY_PHRASINGS, CUED_BY_PARTS = 0.3, 0.15
 ENOUGH_TO_JUDGE = 60
 MOST_CONSULTED, JUDGED = 8000, 200  # rows, in deciding whether a file is a task
 
-Examples = tuple[Example, ...]
+type Examples = tuple[Example, ...]
 
 
 def hold_out(examples: Examples) -> tuple[Examples, Examples, Note]:

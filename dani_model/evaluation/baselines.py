@@ -1,6 +1,7 @@
 """Two ways to answer without a network. A network that cannot beat them has not earned its training."""
 
 from collections.abc import Callable, Sequence
+from itertools import batched
 
 from dani_model.data.examples import Example, Exchange, exchanges_in
 from dani_model.data.sequences import Batch
@@ -39,8 +40,8 @@ class Baselines:
         if self._nearest is None or not exchanges:
             return None
         copied: list[str] = []
-        for start in range(0, len(exchanges), PIECE):
-            rows = [self._nearest.row(question_key(each.question)) for each in exchanges[start : start + PIECE]]
+        for piece in batched(exchanges, PIECE):
+            rows = [self._nearest.row(question_key(each.question)) for each in piece]
             copied += ["" if row is None else self._train[row].answer for row in rows]
             self._advance(len(rows))
         split = self._tokenizer.split

@@ -16,7 +16,7 @@ from dani_model.training.recall import measure_recall
 from dani_model.training.run import Run
 from dani_model.training.trainer import divergence
 
-Verdict = Literal["untrained", "still learning", "flat", "overfitting", "diverged"]
+type Verdict = Literal["untrained", "still learning", "flat", "overfitting", "diverged"]
 
 ENOUGH_STEPS = 100  # the longest warm-up; a shorter curve is mostly noise
 LEAST_CHANGE, LEAST_SHARE = 0.03, 0.05  # a change in the loss counts when it passes both

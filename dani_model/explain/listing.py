@@ -49,7 +49,8 @@ class Listing:
         rows = np.array(found, np.intp)
         if losses is not None:
             rows = rows[np.argsort(-losses[rows], kind="stable")]
-        lists = {"all": rows} | {split: rows[self.splits[rows] == place] for place, split in enumerate(SPLITS)}
+        lists: dict[str, Ints] = {"all": rows}
+        lists |= {split: rows[self.splits[rows] == place] for place, split in enumerate(SPLITS)}
         for kind, groups in self.faults.items():
             faulty = rows[groups[rows] >= 0]
             _, firsts, members = np.unique(groups[faulty], return_index=True, return_inverse=True)

@@ -27,7 +27,7 @@ from dani_model.tokenizers.roles import Conversation
 MOST_COLUMNS = 24  # of the stream's map: the changed tokens, and the last ones
 LEAST_GAP = 0.1  # in logits. Between two runs that differ by less, a share of the way means nothing.
 
-Swaps = Mapping[str, str]  # words, and what takes their place
+type Swaps = Mapping[str, str]  # words, and what takes their place
 
 
 class Patch(NamedTuple):

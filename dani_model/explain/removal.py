@@ -24,7 +24,7 @@ class WordEffect:
     place: int = 0  # among the tokens read
 
 
-Watch = Callable[[float, list[WordEffect]], None]
+type Watch = Callable[[float, list[WordEffect]], None]
 """Sees the share of the work that is done, and the effects so far."""
 
 

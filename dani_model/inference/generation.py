@@ -96,7 +96,7 @@ class Reply:
         return self._model()
 
 
-Watch = Callable[[Reply], object]
+type Watch = Callable[[Reply], object]
 """Sees a reply after each token but the one that ends it, and stops it there by returning True."""
 
 

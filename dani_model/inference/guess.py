@@ -27,7 +27,7 @@ SURE_DESPITE_NEW_WORDS = 0.95
 SURE_WITH_NO_CORPUS = 0.2  # a published model has many ways to word the same thing
 LONGEST_JUDGED = 40  # tokens; a longer reply, such as a story, may rightly go many ways
 
-Doubt = Literal["question", "mismatch", "network"]
+type Doubt = Literal["question", "mismatch", "network"]
 
 
 @dataclass(frozen=True)

@@ -9,8 +9,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 
-Spans = dict[int, int]  # length in words -> the places where a match starts, as bits
-Vocabularies = Mapping[str, list[str]]  # "<name>" -> patterns
+type Spans = dict[int, int]  # length in words -> the places where a match starts, as bits
+type Vocabularies = Mapping[str, list[str]]  # "<name>" -> patterns
 
 PAUSE = "."  # the word that stands for punctuation, and for both ends of a message
 NEAR, FAR = 3, 9  # the most words that ".." and "..." pass over

@@ -11,7 +11,7 @@ from dani_model.lessons.fields import Field
 from dani_model.messages import DaniError
 from dani_model.tokenizers.roles import Conversation
 
-Position = int | str
+type Position = int | str
 """Of a token in a reply: its number, from 1, or the text that comes just before it."""
 
 

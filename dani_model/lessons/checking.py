@@ -19,7 +19,7 @@ from dani_model.storage.files import shown
 from dani_model.training.run import Run, new_run
 from dani_model.training.trainer import Trainer, finish
 
-Runs = list[tuple[Recipe, Run]]
+type Runs = list[tuple[Recipe, Run]]
 
 
 @dataclass(frozen=True)

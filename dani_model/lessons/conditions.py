@@ -9,8 +9,8 @@ from typing import Any
 
 from dani_model.messages import DaniError
 
-Value = float | str
-Values = Mapping[str, Value]
+type Value = float | str
+type Values = Mapping[str, Value]
 
 NAME = r"(?!(?:inf|nan|contains)\b)[a-z][a-z0-9_]{0,39}"
 _NUMBER = r"-?[0-9]{1,20}(?:\.[0-9]{1,20})?|inf|nan"

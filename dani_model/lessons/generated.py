@@ -21,7 +21,7 @@ class Skills:
     shares: tuple[tuple[str, int], ...]
 
 
-Generated = Skills | Encyclopedia
+type Generated = Skills | Encyclopedia
 
 
 def read_generated(recipe: Field) -> Generated | None:

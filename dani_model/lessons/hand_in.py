@@ -23,7 +23,7 @@ MOST_NAME = 60
 MARK = "dani-hand-in"  # the id of the element whose value is the record
 
 _RECORD = re.compile(rf'<data id="{MARK}" value="([^"]*)"')
-_Count = Annotated[int, msgspec.Meta(ge=0, le=1000)]
+type _Count = Annotated[int, msgspec.Meta(ge=0, le=1000)]
 
 
 @dataclass(frozen=True)

@@ -23,10 +23,10 @@ TABS = (
 )  # fmt: skip
 PAGES = ("compare", "words", "data", "report")
 
-Wording = Mapping[str, str]
+type Wording = Mapping[str, str]
 """One text in each of LANGUAGES."""
 
-StepKind = Literal["reading", "prediction", "quiz", "writing", "task", "offer"]
+type StepKind = Literal["reading", "prediction", "quiz", "writing", "task", "offer"]
 TAKE, PASS = 0, 1  # the choices of an offer
 
 

@@ -8,7 +8,7 @@ from dani_model.lessons.lesson import LANGUAGES, PLACEHOLDER, Wording
 from dani_model.lessons.measures import Measure
 from dani_model.messages import DaniError, Note
 
-Measures = Mapping[str, Measure]
+type Measures = Mapping[str, Measure]
 
 
 def read_wording(field: Field, measures: Collection[str] = ()) -> Wording:

@@ -11,8 +11,8 @@ from dani_model.networks.layers import Backward, Parameters, add_rows
 from dani_model.networks.packing import Attend, AttentionBackward, Visibility
 from dani_model.networks.trace import LayerTrace
 
-Site = Literal["stream", "heads", "neurons"]
-Hook = Callable[[Site, int, Floats], Floats]
+type Site = Literal["stream", "heads", "neurons"]
+type Hook = Callable[[Site, int, Floats], Floats]
 """Given a site, a layer from 0 and the activation there, returns the one to go on with. It is not differentiated.
 
 "stream" is (T, C) as it enters the layer, "heads" is (T, H, D) and "neurons" is (T, F); in the last layer, (N, F).

@@ -7,7 +7,7 @@ from typing import Literal
 
 from dani_model.tokenizers.vocabulary import Tokenized
 
-Obstacle = Literal["repeats", "order"]
+type Obstacle = Literal["repeats", "order"]
 
 
 def obstacles(exchanges: Sequence[Tokenized], window: int) -> dict[int, Obstacle]:

@@ -21,9 +21,9 @@ class Rows(NamedTuple):
     values: Floats  # (R, C)
 
 
-Weights = dict[str, Floats]
+type Weights = dict[str, Floats]
 Gradients = dict[str, Floats | Rows]
-Backward = Callable[[Floats], Floats]  # from the gradient of a layer's output to that of its input
+type Backward = Callable[[Floats], Floats]  # from the gradient of a layer's output to that of its input
 
 
 def dense(gradient: Floats | Rows, like: Floats) -> Floats:
@@ -76,7 +76,8 @@ class Parameters:
             self.gradients[name] = x.T @ d_y
             if bias is not None:
                 self.gradients[f"{name}_bias"] = column_sums(d_y)
-            return d_y @ weight.T
+            d_x: Floats = d_y @ weight.T
+            return d_x
 
         return y, backward
 
@@ -100,7 +101,8 @@ def unchanged(gradient: Floats) -> Floats:
 
 def column_sums(x: Floats) -> Floats:
     """(N, C) -> (C,). As a product it is several times quicker than `sum`."""
-    return np.ones(len(x), x.dtype) @ x
+    sums: Floats = np.ones(len(x), x.dtype) @ x
+    return sums
 
 
 def inverse_size(x: Floats, epsilon: float) -> Floats:

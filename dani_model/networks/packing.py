@@ -13,8 +13,8 @@ import numpy as np
 
 from dani_model.arrays import Floats, Ints, Ragged
 
-AttentionBackward = Callable[[Floats], tuple[Floats, Floats, Floats]]  # to the gradients of q, k and v
-Attend = Callable[[Floats, Floats, Floats, Floats], tuple[Floats, Floats, AttentionBackward]]
+type AttentionBackward = Callable[[Floats], tuple[Floats, Floats, Floats]]  # to the gradients of q, k and v
+type Attend = Callable[[Floats, Floats, Floats, Floats], tuple[Floats, Floats, AttentionBackward]]
 
 
 class Visibility(Protocol):

@@ -97,7 +97,8 @@ class Trace:
 
     def contributions(self, column: int) -> Floats:
         """(U,) what each unit adds to one token's logit."""
-        return self.writes @ self.output[:, column]
+        added: Floats = self.writes @ self.output[:, column]
+        return added
 
     def pushes(self, unit: int) -> Floats:
         """(V,) what one unit adds to each token's logit."""
@@ -106,7 +107,8 @@ class Trace:
 
     def effect(self, vectors: Floats, column: int) -> Floats:
         """(..., H) -> (...): what each of these vectors in the stream adds directly to one token's logit."""
-        return vectors @ (self.scale * self.output[:, column])
+        added: Floats = vectors @ (self.scale * self.output[:, column])
+        return added
 
     def neuron_contributions(self, layer: int, column: int) -> Floats:
         """(F,) they add up to the contribution of that layer's feed-forward block."""

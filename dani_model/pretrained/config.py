@@ -28,8 +28,8 @@ _PLAIN: dict[str, tuple[object, ...]] = {
     "auto_map": (),  # the model has code of its own
 }
 
-_Count = Annotated[int, msgspec.Meta(ge=1, le=10_000_000)]
-_Positive = Annotated[float, msgspec.Meta(gt=0)]
+type _Count = Annotated[int, msgspec.Meta(ge=1, le=10_000_000)]
+type _Positive = Annotated[float, msgspec.Meta(gt=0)]
 
 
 class _Published(msgspec.Struct):

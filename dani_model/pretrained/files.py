@@ -1,7 +1,6 @@
 """The files of a model's folder. Only JSON, a template and safetensors are ever read: no code and no pickle."""
 
 from pathlib import Path, PureWindowsPath
-from typing import TypeVar
 
 import msgspec
 
@@ -15,8 +14,6 @@ TEMPLATE = "chat_template.jinja"
 WEIGHTS, SHARDS = "model.safetensors", "model.safetensors.index.json"
 LARGEST_TEXT = 100_000_000  # bytes; the largest tokenizers are a third of that
 LONGEST_NAME = 255  # bytes; a file system refuses even to look for a longer one
-
-Parsed = TypeVar("Parsed")
 
 
 class _Shards(msgspec.Struct):
@@ -36,7 +33,7 @@ def read_text(file: Path) -> str:
         raise damaged(file, error) from error
 
 
-def read_json(file: Path, kind: type[Parsed], *, optional: bool = False) -> Parsed:
+def read_json[Parsed](file: Path, kind: type[Parsed], *, optional: bool = False) -> Parsed:
     try:
         return msgspec.json.decode("{}" if optional and not file.exists() else read_text(file), type=kind)
     except (msgspec.MsgspecError, RecursionError) as error:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from io import BytesIO
 from pathlib import Path
-from typing import IO, TypeVar
+from typing import IO
 
 import msgspec
 import numpy as np
@@ -16,8 +16,6 @@ from dani_model.arrays import Floats
 from dani_model.messages import DaniError
 from dani_model.storage.files import reason, shown
 
-T = TypeVar("T")
-U = TypeVar("U")
 MOST_BYTES = 1_000_000_000
 _DAMAGE = (
     msgspec.MsgspecError,
@@ -52,10 +50,10 @@ class Archive:
             raise ValueError("members larger than the file")
         self._archive = archive
 
-    def document(self, name: str, schema: type[T]) -> T:
+    def document[T](self, name: str, schema: type[T]) -> T:
         return _parsed(self._archive.read(f"{name}.json"), schema)
 
-    def later(self, name: str, schema: type[T], then: Callable[[T], U]) -> Callable[[], U]:
+    def later[T, U](self, name: str, schema: type[T], then: Callable[[T], U]) -> Callable[[], U]:
         """Takes a document's bytes now, and leaves parsing them until the function returned is called."""
         raw, file = self._archive.read(f"{name}.json"), shown(Path(self._archive.filename or ""))
 
@@ -87,7 +85,7 @@ class Archive:
         return array
 
 
-def _parsed(raw: bytes, schema: type[T]) -> T:
+def _parsed[T](raw: bytes, schema: type[T]) -> T:
     """json, unlike msgspec's own parser, takes the lone surrogates of a file name that is not Unicode."""
     return msgspec.convert(json.loads(raw, parse_constant=int), schema)
 

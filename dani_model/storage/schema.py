@@ -9,9 +9,9 @@ from dani_model.training.recall import Recall
 
 VERSION = 2
 
-Count = Annotated[int, Meta(ge=0, le=2**40)]
-Positive = Annotated[int, Meta(ge=1, le=2**40)]
-StoredChoices = dict[str, int | float | str]
+type Count = Annotated[int, Meta(ge=0, le=2**40)]
+type Positive = Annotated[int, Meta(ge=1, le=2**40)]
+type StoredChoices = dict[str, int | float | str]
 
 
 class Header(Struct):

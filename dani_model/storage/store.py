@@ -23,7 +23,7 @@ from dani_model.storage.model_file import About, load_run, read_about
 from dani_model.storage.taught import TaughtFile
 
 # A taught run is an earlier one with teaching on top. An interim one serves one command, and displaces no other.
-Kind = Literal["trained", "taught", "interim"]
+type Kind = Literal["trained", "taught", "interim"]
 _RUN_NAME = re.compile(r"(\d{20})-(.+)-(trained|taught|interim)\.npz")
 _LABEL = "shelf.json"
 

@@ -15,7 +15,7 @@ from dani_model.storage.library import Library
 from dani_model.text import clean
 from dani_model.training.run import Run, new_run
 
-Data = Path | Literal["half"]
+type Data = Path | Literal["half"]
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,7 @@ def with_data(corpus: Corpus, data: Data) -> Corpus:
         if len(corpus.train) < 2:
             raise DaniError("One exchange cannot be halved.")
         rows = np.random.default_rng(0).permutation(len(corpus.train))[: len(corpus.train) // 2]
-        return replace(corpus, train=tuple(corpus.train[row] for row in sorted(rows)))
+        return replace(corpus, train=tuple(corpus.train[row] for row in sorted(rows.tolist())))
     held_out = {each.key for each in (*corpus.validation, *corpus.test)}
     train = tuple(each for each in read(data).examples if each.key not in held_out)
     if not train:

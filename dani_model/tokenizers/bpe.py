@@ -30,7 +30,7 @@ _spare = count(256)
 BYTES = tuple(chr(byte if chr(byte).isprintable() and byte != 32 else next(_spare)) for byte in range(256))
 _BYTE_OF = {character: byte for byte, character in enumerate(BYTES)}
 
-Pair = tuple[str, str]
+type Pair = tuple[str, str]
 
 
 class BytePairs(Tokenizer):

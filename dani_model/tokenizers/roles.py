@@ -16,4 +16,4 @@ class Turn(NamedTuple):
     text: str
 
 
-Conversation = tuple[Turn, ...]
+type Conversation = tuple[Turn, ...]

@@ -23,7 +23,7 @@ MOST_QUESTIONS = 3000  # past this, a sample is asked
 MOST_LOGITS = 200_000_000  # and a smaller one where each takes long
 MOST_SHOWN = 3
 
-Cause = Literal["training", "held out", "length", "vocabulary", "context", "turns", "network"]
+type Cause = Literal["training", "held out", "length", "vocabulary", "context", "turns", "network"]
 
 
 @dataclass(frozen=True)

@@ -19,7 +19,7 @@ TIMELINE_MOMENTS = 48
 PINNED_BYTES = 15_000_000  # the moments behind recent replies
 PINNED_CORPORA = 3  # each new run reads its own copy of the data, which may be far larger than its weights
 
-Kind = Literal["train", "pre-train", "fine-tune", "prefer"]
+type Kind = Literal["train", "pre-train", "fine-tune", "prefer"]
 
 
 class Phase(NamedTuple):
@@ -79,7 +79,7 @@ def with_training(model: LanguageModel) -> Snapshot:
     return model
 
 
-Timeline = tuple[Snapshot, ...]
+type Timeline = tuple[Snapshot, ...]
 
 
 def thin(timeline: Timeline, most_bytes: int | None = None, best: int = 0) -> Timeline:

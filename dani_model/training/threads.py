@@ -6,13 +6,10 @@ from contextvars import copy_context
 from functools import cache, partial
 from queue import Empty, SimpleQueue
 from threading import Thread
-from typing import Any, TypeVar
-
-Job = TypeVar("Job")
-Result = TypeVar("Result")
+from typing import Any
 
 
-def side_by_side(work: Callable[[Job], Result], jobs: Sequence[Job]) -> list[Result]:
+def side_by_side[Job, Result](work: Callable[[Job], Result], jobs: Sequence[Job]) -> list[Result]:
     """The jobs' results, in order. The first is done on this thread, and each of the others on a helper."""
     awaited = [_start(partial(copy_context().run, work, job)) for job in jobs[1:]]  # the context holds np.errstate
     results = [work(job) for job in jobs[:1]]

@@ -21,7 +21,7 @@ from dani_tui.strings import say, t
 from dani_tui.widgets.messages import ShowPage
 from dani_tui.widgets.workspace import Workspace
 
-Loader = Callable[[], LanguageModel]
+type Loader = Callable[[], LanguageModel]
 _open: WeakValueDictionary[tuple[Path, int], LanguageModel] = WeakValueDictionary()  # the Lab and Compare share them
 
 

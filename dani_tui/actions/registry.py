@@ -2,16 +2,15 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Generic, TypeVar
 
 from dani_model.messages import DaniError, Note
 from dani_model.text import fold
 from dani_tui.strings import language
-from dani_tui.widgets.pages import P, PageEntry, Pages
+from dani_tui.widgets.page import Page
+from dani_tui.widgets.pages import PageEntry, Pages
 from dani_tui.widgets.workspace import Workspace
 
-T = TypeVar("T")
-Run = Callable[[T, str], object]
+type Run[T] = Callable[[T, str], object]
 """Given what it acts on, and whatever followed the slash command."""
 
 _CAPS = {"escape": "Esc", "tab": "Tab", "shift+tab": "⇧Tab"}
@@ -44,7 +43,7 @@ TO_BEGIN = ("lesson", "network", "teach", "open", "help")  # what a newcomer is 
 
 
 @dataclass(frozen=True)
-class Scope(Generic[T]):
+class Scope[T]:
     """A decorator that adds an action to the table. The action is given a T, and nothing else of the app."""
 
     reach: Callable[[Pages, Callable[[T], object]], object]
@@ -72,7 +71,7 @@ action = Scope[Workspace](lambda pages, run: run(pages.workspace))
 frame_action = Scope[Pages](lambda pages, run: run(pages))
 
 
-def actions_of(entry: PageEntry[P], commands: str, key: str) -> Scope[P]:
+def actions_of[P: Page](entry: PageEntry[P], commands: str, key: str) -> Scope[P]:
     """Adds the action that goes to a page. Those made with the result go there too, and are given the page."""
     scope: Scope[P] = Scope(lambda pages, run: pages.visit(entry, run))
     scope(entry.name, Note("Go to {page}", page=entry.title), commands, key)(lambda *_: None)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import fields
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, Protocol
 
 import click
 
@@ -18,8 +18,7 @@ if TYPE_CHECKING:
     from dani_model.inference.sampling import Sampling
     from dani_model.storage.library import Library
 
-Given = Mapping[str, Any]
-Command = TypeVar("Command", bound=Callable[..., Any])
+type Given = Mapping[str, Any]
 FILE = click.Path(path_type=Path, readable=False)  # the readers explain what is wrong with a file
 READING = tuple(field.name for field in fields(ReadOptions))
 SAMPLING = ("temperature", "top_k", "top_p", "max_tokens")
@@ -27,7 +26,7 @@ _OPTION = re.compile(r"--|--?[a-z][a-z-]*(=.*)?", re.IGNORECASE | re.DOTALL)
 
 
 class Option(Protocol):
-    def __call__(self, command: Command, /) -> Command: ...
+    def __call__[Command: Callable[..., Any]](self, command: Command, /) -> Command: ...
 
 
 class TakesText(click.Command):
@@ -60,7 +59,7 @@ def is_given(value: object) -> bool:
 
 
 def group(*options: Option) -> Option:
-    def apply(command: Command) -> Command:
+    def apply[Command: Callable[..., Any]](command: Command) -> Command:
         for option in reversed(options):
             command = option(command)
         return command

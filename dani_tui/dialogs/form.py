@@ -18,7 +18,7 @@ from dani_tui.strings import say, t
 from dani_tui.widgets.entry import Entry, one_line
 from dani_tui.widgets.sheet import Sheet
 
-Values = Mapping[str, str]
+type Values = Mapping[str, str]
 
 
 @dataclass(frozen=True)

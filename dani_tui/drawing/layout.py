@@ -10,8 +10,8 @@ from rich.text import Text
 
 from dani_tui.drawing.ink import ink
 
-Part = str | Text | tuple[str, Style]
-Lines = list[Text]
+type Part = str | Text | tuple[str, Style]
+type Lines = list[Text]
 
 _INSIDE_NUMBER = re.compile(r"(?<=\d) (?=%|\d{3}\b)")  # as in "4 049" and "85,9 %"
 _UNBREAKABLE = "\ufdd0"  # not a character; Rich would break at a no-break space

@@ -8,7 +8,7 @@ from dani_model.messages import DaniError
 from dani_model.training.run import Run
 from dani_tui.exports.transcript import Said
 
-Kind = Literal["page", "loss", "chat", "screen"]
+type Kind = Literal["page", "loss", "chat", "screen"]
 KINDS: dict[str, Kind] = {".html": "page", ".htm": "page", ".csv": "loss", ".md": "chat", ".svg": "screen"}
 
 

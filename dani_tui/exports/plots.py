@@ -16,7 +16,7 @@ LEFT, RIGHT, TOP, BOTTOM = 62, 20, 12, 44  # the margins around a plot
 POINTS = 220  # of the training curve; each is the mean of its steps
 LEAST_LOSS = 1e-5  # a log scale has no zero
 
-Ticks = Sequence[tuple[float, str]]
+type Ticks = Sequence[tuple[float, str]]
 
 
 @dataclass(frozen=True)

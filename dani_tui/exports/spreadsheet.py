@@ -8,7 +8,7 @@ from collections.abc import Iterable
 
 from dani_tui.strings import language, system_language
 
-Cell = str | float | None
+type Cell = str | float | None
 
 
 def csv_text(rows: Iterable[Iterable[Cell]], *, tabs: bool = False) -> str:

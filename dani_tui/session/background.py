@@ -5,17 +5,15 @@ import time
 from collections import deque
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
-from typing import Generic, Protocol, TypeVar
+from typing import Protocol
 
 from dani_model.messages import DaniError, Note
 
-T = TypeVar("T")
-Shown = TypeVar("Shown", contravariant=True)
-Post = Callable[[Callable[[], None]], None]
+type Post = Callable[[Callable[[], None]], None]
 """Runs a function on the interface thread, and then redraws. Any thread may call it."""
 
 
-class Progress(Protocol[Shown]):
+class Progress[Shown](Protocol):
     def __call__(self, fraction: float, so_far: Shown | None = None, /) -> None:
         """Raises once the work is no longer wanted. `so_far` is the slot's value until there is a better one."""
 
@@ -34,14 +32,14 @@ class _Cancelled(Exception):
 
 
 @dataclass(frozen=True, eq=False)
-class Result(Generic[T]):
+class Result[T]:
     key: Hashable = None  # what was asked for
     value: T | None = None
     problem: Note | None = None
     progress: float | None = None  # from 0 to 1 while it runs
 
 
-class Background(Generic[T]):
+class Background[T]:
     """One slot of work. Its methods are for the interface thread."""
 
     def __init__(self, post: Post) -> None:
@@ -125,7 +123,9 @@ class TaskQueue:
         self._last: threading.Thread | None = None
         self.pending = 0
 
-    def run(self, work: Callable[[], T], then: Callable[[T], None], always: Callable[[], None] = lambda: None) -> None:
+    def run[T](
+        self, work: Callable[[], T], then: Callable[[T], None], always: Callable[[], None] = lambda: None
+    ) -> None:
         """`then` gets the result on the interface thread, and `always` follows it there even if the work fails."""
 
         def task(previous: threading.Thread | None) -> None:

@@ -16,8 +16,8 @@ from dani_tui.session.status import Teaching
 
 MOST_ENTRIES = 400
 
-ReplyKind = Literal["reply", "given", "branch", "scored"]  # the last two are asides, which no later turn reads
-Tone = Literal["info", "warning", "error"]
+type ReplyKind = Literal["reply", "given", "branch", "scored"]  # the last two are asides, which no later turn reads
+type Tone = Literal["info", "warning", "error"]
 
 
 @dataclass(eq=False, kw_only=True)
@@ -81,7 +81,7 @@ class Choice(_Said):
     support: None = None
 
 
-Entry = ReplyEntry | Fresh | SupportEntry | Notice | Taught | Choice
+type Entry = ReplyEntry | Fresh | SupportEntry | Notice | Taught | Choice
 
 
 class ChatLog:

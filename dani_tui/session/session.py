@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from typing import TypeVar
 
 from dani_model.data.examples import Exchange
 from dani_model.explain.prediction import predict
@@ -31,8 +30,6 @@ from dani_tui.session.status import Status
 from dani_tui.session.streaming import Streaming
 from dani_tui.session.undo import UndoLog
 from dani_tui.session.worker import TrainingWorker
-
-T = TypeVar("T")
 
 
 class Session:
@@ -245,7 +242,7 @@ class Session:
 
         self.write(snapshot, work, show)
 
-    def write(self, model: LanguageModel, work: Callable[[], T], show: Callable[[T], None]) -> None:
+    def write[T](self, model: LanguageModel, work: Callable[[], T], show: Callable[[T], None]) -> None:
         """Has the model write something. Later messages wait for it, and its weights are kept for the inspector."""
 
         def over() -> None:

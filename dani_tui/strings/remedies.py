@@ -8,7 +8,7 @@ from dani_model.data.readers import ReadOptions
 from dani_model.messages import Note
 from dani_model.settings import RULES
 
-Controls = Callable[[str], Note | str | None]
+type Controls = Callable[[str], Note | str | None]
 
 _READING = ("columns", *(option.name for option in fields(ReadOptions)))
 _IN_APP: dict[str, Note | str] = {

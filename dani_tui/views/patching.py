@@ -14,7 +14,7 @@ from dani_tui.strings.names import quoted, token_name
 FAINT = 0.1  # of the way: less shows as a dot
 LABEL, UNIT_LABEL, GAP = 14, 4, 3
 
-Row = tuple[Text, Sequence[float | None]]  # its label, and each layer's share; None is still to come
+type Row = tuple[Text, Sequence[float | None]]  # its label, and each layer's share; None is still to come
 
 
 def patching_view(found: Patching, width: int) -> Lines:

@@ -3,11 +3,11 @@
 from dani_tui.drawing.ink import ink
 from dani_tui.drawing.layout import Lines, line, note, wrap
 from dani_tui.drawing.marks import progress_bar
-from dani_tui.session.background import Result, T
+from dani_tui.session.background import Result
 from dani_tui.strings import number, say, t
 
 
-def waiting(result: Result[T], width: int) -> Lines:
+def waiting[T](result: Result[T], width: int) -> Lines:
     if result.problem:
         return wrap((say(result.problem), ink.warning), width)
     if result.progress:

@@ -52,7 +52,7 @@ class Quit:
     pass
 
 
-Intent = Changed | Do | Command | ShowPage | OpenDialog | Heard | SetTheme | Quit
+type Intent = Changed | Do | Command | ShowPage | OpenDialog | Heard | SetTheme | Quit
 
 
 class Posted(Message):

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Generic, TypeVar, cast
+from typing import cast
 
 from textual.app import ComposeResult
 from textual.containers import Container, Horizontal
@@ -12,11 +12,9 @@ from dani_tui.widgets.page import Page
 from dani_tui.widgets.pane import Pane
 from dani_tui.widgets.workspace import Workspace
 
-P = TypeVar("P", bound=Page, covariant=True)
-
 
 @dataclass(frozen=True)
-class PageEntry(Generic[P]):
+class PageEntry[P: Page]:
     name: str
     title: Note
     make: Callable[[Workspace], P]  # called when it is first shown; it imports the page, so that the Lab opens at once
@@ -47,11 +45,11 @@ class Pages(Horizontal):
         """The one that has the focus."""
         return next((pane for pane in self.panes if pane.active), None)
 
-    def find(self, entry: PageEntry[P]) -> P | None:
+    def find[P: Page](self, entry: PageEntry[P]) -> P | None:
         """None until it has been shown."""
         return cast("P | None", self.made.get(entry.name))
 
-    def visit(self, entry: PageEntry[P], then: Callable[[P], object], focus: bool = True) -> None:
+    def visit[P: Page](self, entry: PageEntry[P], then: Callable[[P], object], focus: bool = True) -> None:
         self.show_page(entry.name, focus, lambda page: then(cast(P, page)))
 
     def show_page(self, name: str, focus: bool = True, then: Callable[[Page], object] | None = None) -> None:

@@ -5,7 +5,7 @@ from dani_model.data.generators.draws import Draws
 from dani_model.data.generators.knowledge import Topic, contracted, topics_by_reply
 from dani_model.data.generators.wordings import parts, word
 
-Slots = dict[str, str]
+type Slots = dict[str, str]
 
 
 class Dialogue:

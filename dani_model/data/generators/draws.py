@@ -2,10 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 from random import Random
-from typing import TypeVar
 from zlib import crc32
 
-T = TypeVar("T")
 HELD_OUT = ("validation", "test")
 
 
@@ -22,15 +20,15 @@ class Draws:
         """Both included."""
         return low + int(self.uniform() * (high - low + 1))
 
-    def pick(self, options: Sequence[T]) -> T:
+    def pick[T](self, options: Sequence[T]) -> T:
         return options[int(self.uniform() * len(options))]
 
-    def favour_first(self, options: Sequence[T]) -> T:
+    def favour_first[T](self, options: Sequence[T]) -> T:
         """The first option is about three times as likely as the last."""
         place = self.uniform()
         return options[int(place * (1 + place) / 2 * len(options))]
 
-    def shuffled(self, options: Iterable[T]) -> list[T]:
+    def shuffled[T](self, options: Iterable[T]) -> list[T]:
         return sorted(options, key=lambda _: self.uniform())
 
 

@@ -11,7 +11,7 @@ from dani_model.data.generators.wordings import parts
 
 LONGEST = 120  # characters. A conversation that overflowed the context would teach it to invent what had dropped out.
 
-Writer = Callable[[Dialogue], None]
+type Writer = Callable[[Dialogue], None]
 
 
 def conversations(count: int, mix: Mapping[str, int]) -> list[list[Exchange]]:

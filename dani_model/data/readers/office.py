@@ -57,7 +57,7 @@ class _Sheet:
         return [Row(row + 1, [self.cells[row].get(at, "") for at in range(self.width)]) for row in sorted(self.cells)]
 
 
-Tabs = Iterator[tuple[str, bool, Callable[[_Sheet], None]]]  # Each sheet's name, whether it shows, and its loader.
+type Tabs = Iterator[tuple[str, bool, Callable[[_Sheet], None]]]  # Each sheet's name, whether it shows, and its loader.
 
 
 class _Package:

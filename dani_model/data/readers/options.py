@@ -10,7 +10,7 @@ from dani_model.tokenizers.roles import Conversation
 FORMATS = ("csv", "tsv", "xlsx", "xls", "ods", "docx", "json", "yaml", "pairs", "whatsapp", "prose", "lines")
 _ENDINGS = "csv tsv xlsx xlsm xls ods json jsonl ndjson yaml yml txt md docx qna gift srt vtt gz zip"
 SUFFIXES = tuple(f".{ending}" for ending in _ENDINGS.split())
-Rejected = Literal["skipped", "kept", "required"]  # What becomes of a row's rejected reply.
+type Rejected = Literal["skipped", "kept", "required"]  # What becomes of a row's rejected reply.
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-Placed = tuple[int, Any]  # A value and the number of its line or item.
+type Placed = tuple[int, Any]  # A value and the number of its line or item.
 
 TEXT_KEYS = ("text", "content", "value", "parts", "message", "texto", "contenido", "mensaje")
 _NOT_SAID = ("tool_result", "tool_use", "thinking", "reasoning")

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from inspect import Parameter, signature
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal
 
 import numpy as np
 
@@ -13,8 +13,7 @@ from dani_model.messages import DaniError
 from dani_model.training.machine import one_thread
 from dani_model.training.run import Run, new_run
 
-Kind = Literal["count", "number", "share", "text", "tokens"]
-Function = TypeVar("Function", bound=Callable[..., Value])
+type Kind = Literal["count", "number", "share", "text", "tokens"]
 
 
 @dataclass(frozen=True)
@@ -34,7 +33,7 @@ class Instrument:
 MEASURES: dict[str, Instrument] = {}
 
 
-def measure(kind: Kind) -> Callable[[Function], Function]:
+def measure[Function: Callable[..., Value]](kind: Kind) -> Callable[[Function], Function]:
     def register(function: Function) -> Function:
         MEASURES[function.__name__] = Instrument(kind, function)
         return function

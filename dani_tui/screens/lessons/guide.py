@@ -17,7 +17,7 @@ from dani_tui.screens.lessons.table import gesture_for
 from dani_tui.session.background import Background
 from dani_tui.widgets.pages import Pages
 
-Phase = Literal["waiting", "strayed", "reading", "choosing", "writing", "doing"]
+type Phase = Literal["waiting", "strayed", "reading", "choosing", "writing", "doing"]
 
 
 class Guide:

@@ -34,7 +34,7 @@ from dani_tui.widgets.workspace import Workspace
 
 MOST_TOLD = 3  # of the files passed over; the page names them all
 
-Begun = list[tuple[Lesson, Progress]]
+type Begun = list[tuple[Lesson, Progress]]
 
 
 def begun() -> Begun:

@@ -20,7 +20,7 @@ from dani_tui.session.session import Session
 from dani_tui.widgets.messages import Heard
 from dani_tui.widgets.workspace import Workspace
 
-Script = Iterator[None]
+type Script = Iterator[None]
 """Work that yields whenever it has to wait. It is resumed after everything that happens in the app."""
 
 

@@ -1,5 +1,7 @@
 """The path of one prediction: the numbers that went in, the units' activations, and the score that came out."""
 
+from itertools import batched
+
 import numpy as np
 
 from dani_model.explain.prediction import Prediction
@@ -155,7 +157,7 @@ def _activations(prediction: Prediction, width: int, size: int) -> Lines:
         pick(("×".center(size), ink.bad) if unit in silenced else heat([value], scale, size), "unit", unit)
         for unit, value in enumerate(activations)
     ]
-    grid = [line(*cells[first : first + across]) for first in range(0, len(cells), across)]
+    grid = [line(*row) for row in batched(cells, across)]
     layers = len(prediction.trace.layers)
     if len(cells) > 96 and 0 < layers <= width - 4:  # a column for each layer; the embedding is left out
         names = [name.partition(".")[2] for name in prediction.model.network.units if name.startswith("L1.")]
