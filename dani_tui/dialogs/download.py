@@ -25,6 +25,7 @@ class DownloadSheet(Sheet, can_focus=True):
     def __init__(self, source: str, post: Post, arrived: Callable[[Path], None], leave: Callable[[], None]) -> None:
         super().__init__()
         self._source, self._arrived, self._leave = source, arrived, leave
+        self._willing = False  # Enter opened this dialog, so one Enter more must not be consent
 
         def post_here(work: Callable[[], None]) -> None:
             post(lambda: self._heard(work))
@@ -50,7 +51,7 @@ class DownloadSheet(Sheet, can_focus=True):
         self._download.cancel()
 
     def state(self) -> object:
-        return self._quote.result, self._download.result
+        return self._quote.result, self._download.result, self._willing
 
     def draw(self, width: int, height: int) -> Drawing:
         quoted, done = self._quote.value, self._download.result.progress
@@ -65,7 +66,7 @@ class DownloadSheet(Sheet, can_focus=True):
         lines += [*wrap((say(quoted.note), ink.strong), width), line(), *wrap((say(WARNING), ink.warning), width)]
         lines += [line(), *note(t("It will be kept in {folder}.", folder=shown(hub.cache())), width)]
         if done is None:
-            return Drawing(lines, footer=[self._buttons(t("download"))])
+            return Drawing(lines, footer=[self._choice()])
         amount = t("{done} of {total}", done=size(round(done * quoted.total)), total=size(quoted.total))
         return Drawing(lines, footer=[line(progress_bar(done, width - 20), f" {amount}"), self._buttons()])
 
@@ -73,8 +74,24 @@ class DownloadSheet(Sheet, can_focus=True):
         accept = [pick(line((" Enter ", ink.selected), f" {go}"), "go"), line("    ")] if go else []
         return line(*accept, pick(line(("Esc", ink.key), " " + t("cancel")), "leave"))
 
+    def _choice(self) -> Text:
+        no, yes = (
+            pick((f" {label} ", ink.selected if (what == "go") == self._willing else ink.strong), what)
+            for label, what in ((t("cancel"), "leave"), (t("download"), "go"))
+        )
+        return line(no, "  ", yes, "    ", (t("←→ move · Enter chooses"), ink.muted))
+
     def shortcuts(self) -> list[Key]:
-        return [Key("enter", "", "", lambda _: self.picked("go"))]
+        return [Key("left right", "", "", self._move), Key("enter", "", "", self._enter)]
+
+    def _move(self, key: str) -> None:
+        self._willing = key == "right" and self._quote.value is not None
+
+    def _enter(self, _: str) -> None:
+        if self._willing or self.problem or self._download.busy:
+            self.picked("go")
+        elif self._quote.value:
+            self.picked("leave")
 
     def picked(self, *what: str | int) -> None:
         if what == ("leave",):

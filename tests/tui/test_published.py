@@ -34,13 +34,14 @@ async def test_nothing_is_downloaded_without_consent_and_a_failure_can_be_tried_
         await user.send("/pretrained smollm2-135m-instruct")
         await user.sees("is a download of")
         assert "Spanish is poor" in user.screen and "of memory" in user.screen
-        await user.press("escape")
+        await user.press("enter")
+        await user.until(lambda: "is a download of" not in user.screen)
         assert not hub.fetched and user.session.status.run
 
         await user.send("/pretrained smollm2-135m-instruct")
         await user.sees("is a download of")
         hub.fault = lambda _: httpx2.Response(403)
-        await user.press("enter")
+        await user.press("right", "enter")
         await user.sees("try again")
         hub.fault = lambda _: None
         await user.press("enter")
