@@ -23,9 +23,13 @@ def _conversations():
     yield from ([untold], [sound, untold])
 
 
-@cache
-def chatty_run():
+def untrained_run():
     exchanges = tuple(each for pairs in _conversations() for each in chained(pairs))
     held_out = (chained([telling("Ana"), (WHO, "Eres Ana.")])[-1],)
     choices = {"model": "gpt", "layers": 2, "width": 32, "heads": 2, "context": 48, "epochs": 260, "batch": 16}
-    return finish(Trainer(new_run(Corpus("chats", exchanges, held_out), choices)))
+    return new_run(Corpus("chats", exchanges, held_out), choices)
+
+
+@cache
+def chatty_run():
+    return finish(Trainer(untrained_run()))

@@ -11,7 +11,19 @@ from dani_model.messages import Note
 from dani_tui.strings import say, t
 
 # A question mark in place of a minus sign would change what a figure says.
-_PLAIN = {"−": "-", "→": "->", "←": "<-", "≈": "~", "─": "-", "━": "=", "│": "|", "▸": ">", "\u202f": " ", "␣": "_"}
+_PLAIN = {
+    "−": "-",
+    "→": "->",
+    "←": "<-",
+    "≈": "~",
+    "─": "-",
+    "━": "=",
+    "│": "|",
+    "▸": ">",
+    "\u202f": " ",
+    "␣": "_",
+    "↵": r"\n",
+}
 _PLAIN |= dict.fromkeys(map(chr, range(ord("▀"), ord("▟"))), "#")
 
 

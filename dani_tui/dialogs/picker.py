@@ -87,7 +87,7 @@ class ItemList(Sheet):
 class Picker(Dialog):
     DEFAULT_CSS = """
     Picker Entry { margin: 0 1 1 0; }
-    Picker ItemList { height: 15; }
+    Picker ItemList { height: 16; }
     """
 
     def __init__(self, title: str, prompt: str, items: Callable[[str], Sequence[Item]], typed: str = "") -> None:

@@ -153,7 +153,8 @@ def _ticks(bottom: float, top: float, log: bool) -> list[float]:
     """Round values within the range, the roundest first."""
     power = math.floor(math.log10(top))
     if log:
-        ticks = [float(f"{digit}e{power - less}") for digit in (1, 5, 2, 3) for less in range(7)]
+        digits = (1, 5, 2, 3) if top > 4 * bottom else (1, 5, 2, 3, 4, 6, 7, 8)
+        ticks = [float(f"{digit}e{power - less}") for digit in digits for less in range(7)]
     else:
         unit = next(
             each for each in (5 * 10.0**power, 2 * 10.0**power, 10.0**power, 5 * 10.0 ** (power - 1)) if 2 * each <= top

@@ -121,6 +121,8 @@ def tabs(titles: Sequence[tuple[str, str]], current: str, width: int, kind: str,
         bar = line(*before, *(drawn(i, " ") for i in shown), *after)
         if bar.cell_len <= width:
             break
+        if count == len(titles) and bar.cell_len - 2 <= width:
+            return bar[1:-1]  # the margins at its ends are all that it is over by
         if close_up and closed_up.cell_len <= width:
             return closed_up
     return bar

@@ -10,7 +10,7 @@ from dani_tui.drawing.contents import Drawing
 from dani_tui.drawing.ink import ink
 from dani_tui.drawing.layout import cell, joined, line, pick, tabs
 from dani_tui.strings import say, t
-from dani_tui.strings.names import epoch_name, name, shorten
+from dani_tui.strings.names import epoch_name, epoch_number, epochs_done, name, shorten
 from dani_tui.widgets.pages import Pages
 from dani_tui.widgets.pane import SessionSheet
 
@@ -42,7 +42,9 @@ class TopBar(Bar):
                 "",
             )
         snapshot, loaded = status.run.snapshot, status.library.load
-        epoch = t("epoch {done}/{planned}", done=int(snapshot.epoch), planned=round(snapshot.plan.epochs))
+        planned = round(snapshot.plan.epochs)
+        done = planned if status.run.finished else min(planned, epochs_done(snapshot))
+        epoch = t("epoch {done}/{planned}", done=epoch_number(done), planned=planned)
         state = t("diverged") if status.run.diverged else t("paused") if status.paused and status.unfinished else ""
         file = clean(loaded.name) if loaded else "" if snapshot.corpus.bundled else snapshot.corpus.name
         return t("lesson") if self.workspace.in_lesson else file, name(snapshot.settings.model), epoch, state
@@ -77,7 +79,23 @@ class BottomBar(Bar):
     def state(self) -> object:
         pane, selection = self.pages.pane, self.session.selection
         keys = [(key.cap, key.hint) for key in pane.shortcuts()] if pane else None
-        return keys, selection.moment, selection.silenced, self.session.status.bare, self.session.converses
+        return keys, selection.moment, selection.silenced, self._common()
+
+    def _common(self) -> list[str]:
+        """The actions that would do something now, the most useful first."""
+        status = self.session.status
+        useful = {
+            "next_pane": len(self.pages.panes) > 1,
+            "palette": True,
+            "new": self.session.converses,
+            "tab": True,
+            "pause": status.unfinished,
+            "network": not self.workspace.in_lesson,
+            "retrain": status.run,
+            "teach": status.run and not status.run.snapshot.continues,
+            "open": not self.workspace.in_lesson,
+        }
+        return [action for action, now in useful.items() if now]
 
     def draw(self, width: int, height: int) -> Drawing:
         pane, selection = self.pages.pane, self.session.selection
@@ -91,9 +109,7 @@ class BottomBar(Bar):
         own = [_hint(key.cap, key.hint, "key", key.names.split()[-1]) for key in keys]
         major = [hint for hint, key in zip(own, keys, strict=True) if not key.minor][:3]
         last = [self._action("help"), self._action("quit")]
-        training = () if self.session.status.bare else ("pause", "retrain", "teach")
-        common = [self._action(each) for each in ("next_pane", "palette", "tab", *training, "network", "open")]
-        common[2:2] = [self._action("new")] * self.session.converses
+        common = [self._action(each) for each in self._common()]
         shown: list[Text] = []
         for hint in (*major, *common[:3], *(hint for hint in own if hint not in major), *common[3:]):
             if joined([*first, *shown, hint, *last], "  ").cell_len < width:

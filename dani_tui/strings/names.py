@@ -13,7 +13,9 @@ if TYPE_CHECKING:  # `dani --help` imports this module, and must not wait for Nu
     from dani_model.inference.generation import Reply
     from dani_model.inference.guess import Familiarity
     from dani_model.inference.support import Support
+    from dani_model.training.snapshots import Snapshot
 
+LINE_BREAK = "↵"
 _NAMES = {
     **{model: entry.title for model, entry in NETWORKS.items()},
     "copied": Note("copied"),
@@ -64,7 +66,7 @@ def token_name(text: str) -> str:
     """A token that would otherwise be invisible, or look like markup."""
     if text in ("", "<end>"):
         return t("‹end›")
-    return t("‹unknown›") if text == "<unknown>" else text.replace(" ", "␣")
+    return t("‹unknown›") if text == "<unknown>" else text.replace(" ", "␣").replace(r"\n", LINE_BREAK)
 
 
 def quoted(text: str) -> str:
@@ -87,6 +89,12 @@ def ending(text: str, most: int) -> str:
 
 def epoch_name(epoch: float | None) -> str:
     return t("as published") if epoch is None else t("epoch {epoch}", epoch=epoch_number(epoch))
+
+
+def epochs_done(snapshot: "Snapshot") -> float:
+    """Whole ones; or tenths, where a run has so few that a whole one is a long wait."""
+    parts = 10 if snapshot.plan.epochs < 10 else 1
+    return int(snapshot.epoch * parts) / parts
 
 
 def epoch_number(epoch: float) -> str:

@@ -14,7 +14,7 @@ from dani_tui.drawing.ink import ink
 from dani_tui.drawing.layout import Lines, line, pick, wrap
 from dani_tui.session.chat import ReplyEntry
 from dani_tui.strings import percent, t
-from dani_tui.strings.names import ending, epoch_name, name, shorten
+from dani_tui.strings.names import LINE_BREAK, ending, epoch_name, name, shorten
 from dani_tui.views.bars import sampling_name
 
 END_MARK = "∎"
@@ -67,7 +67,7 @@ def reply_text(
     texts = _whole_characters([token.text for token in reply.tokens], selected)
     for index, token in enumerate(reply.tokens[:shown]):
         style = ink.selected if index == selected else ink.shade(token.probability)
-        piece = line((END_MARK if token.end else texts[index], style))
+        piece = line((END_MARK if token.end else texts[index].replace(r"\n", LINE_BREAK), style))
         text.append(" " * (token.spaced or (token.end and index > 0)))
         text.append(pick(piece, *link, index) if link else piece)
         text.append("\n" * (breaks and r"\n" in token.text))
@@ -120,4 +120,4 @@ def context_phrase(prediction: Prediction, most: int) -> str:
     before = "".join(" " * token.spaced + token.text for token in prediction.reply.tokens[: prediction.index]).strip()
     if not before:
         return t("to begin the reply")
-    return t("after “{text}”", text=ending(before, most))
+    return t("after “{text}”", text=ending(before.replace(r"\n", LINE_BREAK), most))

@@ -26,7 +26,7 @@ SHORT_NAMES = {
     "bundled_later": Note("mid-chat"),
     "long": Note("far back"),
 }
-SHARE, GAP = 5, 2  # columns
+GAP = 2  # columns
 
 
 def skill_name(skill: str, whole: bool = True) -> str:
@@ -43,13 +43,19 @@ def skills_view(run: Run, width: int, height: int, cursor: int | None, whole: bo
     columns = -(-len(skills) // max(1, height))
     rows, each_width = -(-len(skills) // columns), (width + GAP) // columns - GAP
     names = [skill_name(skill, whole and each_width > 44) for skill in skills]
-    label = min(max(map(cell_len, names)) + 1, max(6, each_width - SHARE - 6))
+    label = min(max(map(cell_len, names)) + 1, max(6, each_width - _share_width() - 6))
     steps = np.array([step for step, _ in run.history.validation])
     lines = [
-        line(cell(name, label - 1), " ", _curve(steps, shares, span_of(run), each_width - label - SHARE, cursor))
+        line(
+            cell(name, label - 1), " ", _curve(steps, shares, span_of(run), each_width - label - _share_width(), cursor)
+        )
         for name, shares in zip(names, skills.values(), strict=True)
     ]
     return beside([lines[first : first + rows] for first in range(0, len(lines), rows)], width, GAP)
+
+
+def _share_width() -> int:
+    return len(number(1, ".0%")) + 1
 
 
 def _curve(steps: np.ndarray, shares: tuple[float, ...], span: int, width: int, cursor: int | None) -> Text:
@@ -67,4 +73,6 @@ def _curve(steps: np.ndarray, shares: tuple[float, ...], span: int, width: int, 
             glyph = _HEIGHTS[min(len(_HEIGHTS) - 1, int(share * len(_HEIGHTS)))]
             curve.append(glyph, ink.warning if place == marked else ink.probability(share))
     now = shares[-1 if cursor is None else max(0, int(np.searchsorted(steps, cursor, "right")) - 1)]
-    return line(curve, cell((number(now, ".0%"), ink.strong if cursor is None else ink.warning), SHARE, right=True))
+    return line(
+        curve, cell((number(now, ".0%"), ink.strong if cursor is None else ink.warning), _share_width(), right=True)
+    )

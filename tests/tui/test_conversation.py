@@ -6,7 +6,8 @@ from dani_model.storage.library import library_for
 from dani_model.storage.sharing import share_run
 from dani_tui.exports.markdown import chat_markdown
 from dani_tui.exports.transcript import transcript
-from tests.chats import NOT_TOLD, WHO, chatty_run
+from dani_tui.screens.lab.context_view import readiness
+from tests.chats import NOT_TOLD, WHO, chatty_run, untrained_run
 from tests.tui.user import using
 
 
@@ -52,6 +53,37 @@ async def test_a_later_reply_follows_what_is_struck_out_rewritten_or_forgotten(t
         user.session.ask("<assistant> 🦙" * 30)
         await user.sees("tokens were left unread")
         await user.sees("full")
+
+
+async def test_a_gpt_says_that_it_is_still_learning_and_a_new_chat_starts_its_suggestions_again(tmp_path):
+    async with using(chatty(tmp_path, untrained_run())) as user:
+        user.session.worker.pause(True)
+        await user.sees("paused")
+        first = user.lab.chat.suggestion
+        await user.ask(first)
+        await user.sees("still learning to talk")
+        assert user.lab.chat.suggestion != first
+        await user.press("ctrl+b")
+        await user.sees("new conversation")
+        assert user.lab.chat.suggestion == first
+
+
+async def test_a_trained_gpt_says_when_it_will_reread_what_it_said_half_trained(tmp_path):
+    async with using(chatty(tmp_path)) as user:
+        await user.trained()
+        turn = await user.ask("me llamo Ana")
+        early = replace(turn, reply=replace(turn.reply, epoch=1))
+        assert readiness(user.session.status, [turn]) is None
+        assert "Ctrl+B" in readiness(user.session.status, [early]).plain
+
+
+async def test_all_the_tabs_of_a_gpt_fit_120_columns_and_no_idle_key_is_offered(tmp_path):
+    async with using(chatty(tmp_path)) as user:
+        await user.trained()
+        await user.send("/language es")
+        await user.sees("Rasgos  Cuentas")
+        await user.sees("Trasplante  Tokens")
+        assert "^T" not in user.screen
 
 
 async def test_a_failure_opens_in_the_lab_after_the_turns_that_led_to_it(tmp_path):

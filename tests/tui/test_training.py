@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 from dani_model.storage.library import library_for
 from dani_model.storage.model_file import load_run
 from dani_model.training.trainer import finish
@@ -14,6 +16,19 @@ def same_weights(first, second):
 
 def step(user):
     return user.session.run.snapshot.step
+
+
+async def test_no_time_is_promised_from_the_first_steps(pets_file):
+    async with using(library_for(pets_file), ENDLESS) as user:
+        await user.sees("tok/s")
+        await user.press("ctrl+t")
+        await user.sees("paused")
+        status = replace(user.session.status, paused=False, seconds_left=7200)
+        for at, promised in ((20, False), (2000, True)):
+            user.session.status = replace(
+                status, run=replace(status.run, snapshot=replace(status.run.snapshot, step=at))
+            )
+            assert ("2.0 h left" in user.lab.loss.draw(70, 10).caption.plain) == promised
 
 
 async def test_it_answers_while_it_trains_and_can_be_paused_and_stepped(pets_file):

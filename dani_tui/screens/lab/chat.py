@@ -21,7 +21,16 @@ from dani_tui.screens.lab.chat_view import (
     writing_lines,
 )
 from dani_tui.screens.lab.choice_view import choice_lines
-from dani_tui.screens.lab.context_view import Place, context_meter, fresh_lines, opening_lines, placed, seen_mark
+from dani_tui.screens.lab.context_view import (
+    Place,
+    context_meter,
+    fresh_lines,
+    opening_lines,
+    readiness,
+    seen_mark,
+    turn_controls,
+    with_margin,
+)
 from dani_tui.session.background import Background
 from dani_tui.session.chat import Choice, Entry, Fresh, Notice, ReplyEntry, SupportEntry, Taught
 from dani_tui.strings import say, t
@@ -104,7 +113,12 @@ class ChatPane(PromptedPane, can_focus=False):
             selection.moment,
             self.suggestion,
             self._in_sight,
+            self._readiness,
         )
+
+    @property
+    def _readiness(self) -> Text | None:
+        return None if self.workspace.in_lesson else readiness(self.session.status, self._in_sight)
 
     @property
     def _in_sight(self) -> list[ReplyEntry] | None:
@@ -121,13 +135,18 @@ class ChatPane(PromptedPane, can_focus=False):
         if self.session.suggestion:
             return self.session.suggestion
         ideas = suggestions(run.snapshot.corpus) if run else SUGGESTIONS[bare.continues] if bare else [""]
-        asked = {turn.reply.question for turn in self.session.chat.turns if turn.model == self.session.chat.model}
+        chat = self.session.chat
+        turns = chat.conversation if self.session.converses else chat.turns  # a new conversation starts them again
+        asked = {turn.reply.question for turn in turns if turn.model == chat.model}
         asked |= set(self._history[-self.session.replies.pending :] if self.session.replies.pending else ())
         return next((idea for idea in ideas if idea not in asked), ideas[len(self._history) % len(ideas)])
 
     def draw(self, width: int, height: int) -> Drawing:
         chat, cache = self.session.chat, {}
-        lines, in_sight = opening_lines(self.session.status.model, width), self._in_sight
+        lines = [] if self.workspace.in_lesson else opening_lines(self.session.status.model, width)
+        in_sight, warning = self._in_sight, self._readiness
+        roomy = height > 8  # else the hint goes in the line itself
+        warnings = [cell(warning, width)] if warning and height > 2 else []
         numbers = {turn: place + 1 for place, turn in enumerate(chat.conversation)} if in_sight is not None else {}
         follow = range(0)
         for entry in chat.exportable if chat.exporting else chat.entries:
@@ -145,17 +164,16 @@ class ChatPane(PromptedPane, can_focus=False):
             start = len(lines)
             lines += cache[entry][1]
             if entry is chat.latest:
-                follow = _around_selection(cache[entry][1], start, height - (height > 8))
+                follow = _around_selection(cache[entry][1], start, height - roomy - len(warnings))
         if chat.writing and not chat.exporting:
             lines += [line(), *writing_lines(chat.writing, width)]
             follow = range(len(lines) - 1, len(lines))
         self._cache = cache
         idea = self.suggestion
         hint = pick(line((t("Try (Enter): "), ink.muted), (idea, ink.accent)), "ask", idea) if idea else line()
-        roomy = height > 8  # else the hint goes in the line itself
         self.entry.placeholder = t("Type a message, or / for commands") if roomy or not hint else hint.plain
         caption = line((t("probability") + " ", ink.muted), probability_legend()) if chat.turns else ""
-        return Drawing(lines, footer=[cell(hint, width)] * roomy, caption=caption, follow=follow)
+        return Drawing(lines, footer=warnings + [cell(hint, width)] * roomy, caption=caption, follow=follow)
 
     def _signature(self, entry: Entry) -> object:
         selection = self.session.selection
@@ -178,16 +196,17 @@ class ChatPane(PromptedPane, can_focus=False):
         if isinstance(entry, Taught):
             lines = teaching_lines(entry.teaching, width)
         elif place:
-            lines = placed(self._draw_turn(entry, width - 1), entry, place, entry is self.session.chat.turn, width)
+            lines = with_margin(self._draw_turn(entry, width - 1, place.number), place)
         else:
             lines = self._draw_turn(entry, width)
         return lines + (support_lines(entry.support, width) if entry.support else [])
 
-    def _draw_turn(self, entry: ReplyEntry, width: int) -> Lines:
+    def _draw_turn(self, entry: ReplyEntry, width: int, number: int | None = None) -> Lines:
         selection = self.session.selection
         if entry is not self.session.chat.turn:
             return turn_lines(entry, None, width, labelled=self._window.value is None)  # a conversation reads on
-        lines = turn_lines(entry, selection.index if selection.reply is entry.reply else None, width)
+        controls = turn_controls(entry, number) if number else None
+        lines = turn_lines(entry, selection.index if selection.reply is entry.reply else None, width, controls=controls)
         if variant := selection.variant:
             lines += variant_lines(variant, selection.index if selection.reply is variant.reply else None, width)
         return lines

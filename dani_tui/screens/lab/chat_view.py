@@ -1,6 +1,7 @@
 """The entries of the chat."""
 
 from rich.style import Style
+from rich.text import Text
 
 from dani_model.data.examples import exchanges_in
 from dani_model.evaluation.comparison import Outcome
@@ -22,10 +23,12 @@ def _speaker(text: str, own: bool) -> Part:
     return cell((text, ink.muted if own else ink.key), len(INDENT))
 
 
-def turn_lines(turn: ReplyEntry, selected: int | None, width: int, labelled: bool = True) -> Lines:
+def turn_lines(
+    turn: ReplyEntry, selected: int | None, width: int, labelled: bool = True, controls: Text | None = None
+) -> Lines:
     reply, familiarity = turn.reply, turn.familiarity
     if turn.struck:
-        return _struck_lines(turn, width)
+        return _struck_lines(turn, width) + (wrap(controls, width, INDENT) if controls else [])
     tokens = reply_text(reply, selected, turn.shown, ("token", id(turn)), breaks=True)
     lines = [] if turn.kind == "branch" else wrap(question_text(reply), width, _speaker(t("You"), True))
     if turn.catalog is None:
@@ -38,7 +41,11 @@ def turn_lines(turn: ReplyEntry, selected: int | None, width: int, labelled: boo
     if turn.was is not None:
         lines += wrap(line((t("before: "), ink.warning), (shorten(turn.was, 200), ink.muted)), width, INDENT)
     if labelled or turn.kind != "reply" or not reply.ended:
-        lines += wrap((" · ".join(turn_label(turn) + [t("→ writes on")] * (not reply.ended)), ink.muted), width, INDENT)
+        label = line((" · ".join(turn_label(turn) + [t("→ writes on")] * (not reply.ended)), ink.muted))
+        parts = [label, controls] if controls else [label]
+        whole = joined(parts, (" · ", ink.muted))
+        for part in [whole] if len(INDENT) + whole.cell_len <= width else parts:
+            lines += wrap(part, width, INDENT)
 
     warnings: list[Part] = [(each, ink.warning) for each in caveats(reply)]
     if familiarity and (guess := guess_warning(familiarity)) and turn.catalog is None:

@@ -12,7 +12,7 @@ from dani_tui.drawing.layout import Lines, beside, cell, line, pick, spread
 from dani_tui.drawing.marks import progress_bar
 from dani_tui.session.needs import MODEL, TIMELINE
 from dani_tui.strings import say, t
-from dani_tui.strings.names import duration, epoch_name
+from dani_tui.strings.names import duration, epoch_name, epochs_done
 from dani_tui.views.curves import dropout_caption, loss_chart, loss_legend, span_of
 from dani_tui.views.model_card import model_card
 from dani_tui.views.replies import reply_text
@@ -21,6 +21,8 @@ from dani_tui.widgets.pane import Pane
 from dani_tui.widgets.workspace import Workspace
 
 SKILL_WIDTH, LEAST_SKILL, LEAST_CHART = 34, 25, 20  # columns
+# A run is measured so often at first that its pace until then would promise hours.
+SETTLED_STEPS, SETTLED_SHARE = 300, 0.08
 _ABOUT_SKILLS = Note(
     "Beside it is a curve for each skill: the share of held-out cases, with names and sums that it never trained on, "
     "whose whole reply is right. Those that need a name to be copied stay at nothing, and then arrive together. "
@@ -91,7 +93,7 @@ class LossPane(Pane):
         lines = [*loss_legend(run).split("  ")] if narrow else [self._legend(run, width)]
         lines += loss_chart(run, width, max(3, height - 1 - len(lines)), self.log_scale, cursor)
         if sample:
-            asked = f"{sample.question} → " if sample.words and len(sample.question) < width - 24 else "→ "
+            asked = f"{sample.question} → " if not sample.lead and len(sample.question) < width - 24 else "→ "
             lines.append(cell(line((asked, ink.muted), reply_text(sample)), width))
         return lines
 
@@ -123,11 +125,12 @@ class LossPane(Pane):
             state = t("paused") if status.paused else t("slow motion")
             facts = [state, t("step {step:,}", step=snapshot.step)]
         else:
-            facts = [epoch_name(int(snapshot.epoch))] * (width > 50)
+            facts = [epoch_name(epochs_done(snapshot))] * (width > 50)
             facts += [t("{speed:,.0f} tok/s", speed=round(status.tokens_per_second, -2))] * bool(
                 status.tokens_per_second
             )
-            facts += [t("{time} left", time=duration(status.seconds_left))] if status.seconds_left is not None else []
+            if status.seconds_left and snapshot.step >= min(SETTLED_STEPS, SETTLED_SHARE * snapshot.plan.steps):
+                facts.append(t("{time} left", time=duration(max(1, status.seconds_left))))
         text = " · ".join(facts)
         return line(
             progress_bar(snapshot.step / snapshot.plan.steps, max(0, min(16, width - len(text) - 3))),

@@ -43,6 +43,11 @@ def test_no_title_touches_the_highlight_of_another(width, current, close_up):
     assert not drawn.plain[marked.start - 1 : marked.start].isalnum() and not drawn.plain[marked.end :][:1].isalnum()
 
 
+def test_a_curve_that_has_barely_fallen_has_a_scale():
+    curve = Curve(np.arange(3), np.array([7.8, 7.5, 7.0]), ink.accent)
+    assert sum("┤" in each.plain for each in chart([curve], 40, 8, 2, str, log=True)) > 2
+
+
 def test_what_rounds_to_zero_is_not_shown_as_negative():
     assert [signed(value).plain.strip() for value in (-0.001, -0.01)] == ["+0.00", "−0.01"]
 
