@@ -19,7 +19,7 @@ TIE = 1 - 1e-9  # the same words in another order differ only by rounding, and t
 class NearestQuestion:
     def __init__(self, keys: Sequence[str], tick: Callable[[], None] = lambda: None) -> None:
         """From the key of each training question. `tick` is called often, and may raise to stop the work."""
-        self._same = {key: row for row, key in reversed(list(enumerate(keys)))}
+        self._same = dict(zip(reversed(keys), reversed(range(len(keys))), strict=True))  # the earliest row
         words, self._rows = numbered((key or "?").split() for key in keys)  # no row is empty
         self._runs, runs_of_word = numbered(map(_letter_runs, words))
         self._words_with, self._rows_with = invert(runs_of_word, len(self._runs)), invert(self._rows, len(words))

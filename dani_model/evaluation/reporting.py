@@ -1,12 +1,13 @@
 """Scoring the network and the two baselines on every split."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from random import Random
 
 import numpy as np
 
+from dani_model.arrays import Ints
 from dani_model.data.corpus import SPLITS, Corpus
 from dani_model.data.examples import Example, exchanges_in
 from dani_model.data.sequences import Batch
@@ -53,12 +54,13 @@ class _Scorer:
         corpus = snapshot.corpus
         self._advance(0)
         train, rows = splits["train"], np.arange(len(corpus.examples))
-        examples = snapshot.examples.take(np.delete(rows, list(corpus.overruled)))
-        self._step_prepared()
-        keys = list(map(corpus.key_of, train))
-        self._questions, self._replies = set(keys), {each.text for each in train}
+        examples = snapshot.examples
+        examples = examples.take(np.delete(rows, list(corpus.overruled))) if corpus.overruled else examples
         self._step_prepared()
         self._baselines = Baselines(snapshot, exchanges_in(train), examples, self._advance)
+        self._step_prepared()
+        self._questions = keys = _hashed_keys(corpus, train)
+        self._replies = {each.text for each in train}
         self._step_prepared()
         # Earlier stages' rows count as seen, but the training figures are of the last data that it imitated.
         first = corpus.imitated.first_row - sum(row < corpus.imitated.first_row for row in corpus.overruled)
@@ -74,7 +76,7 @@ class _Scorer:
     def split(self, name: str) -> SplitReport:
         examples, batch = self._scored[name]
         scores = evaluate(self._snapshot, examples, batch, self._advance)
-        held_out, keys = name != "train", list(map(self._snapshot.corpus.key_of, scores.exchanges))
+        held_out, keys = name != "train", _hashed_keys(self._snapshot.corpus, scores.exchanges)
         forced, first = scores.forced, first_tokens(scores.forced)
         unsayable = float((~forced.sayable).sum() / max(1, len(forced.sayable) - len(batch)))
         unknown = float((batch.questions.ids < 0).sum() / max(1, len(batch.questions.ids)))
@@ -86,13 +88,13 @@ class _Scorer:
             network=with_bits(figures(forced, scores.right), forced, self._snapshot.network, examples),
             word_counting=self._baselines.word_counting(examples, batch),
             nearest_question=self._baselines.nearest_question(examples),
-            unknown_words=unknown if keys else unsayable,
+            unknown_words=unknown if len(keys) else unsayable,
             unknown_reply_tokens=unsayable,
-            seen_questions=sum(key in self._questions for key in keys) / len(keys) if keys else None,
+            seen_questions=float(np.isin(keys, self._questions).mean()) if len(keys) else None,
             seen_replies=sum(each.text in self._replies for each in examples) / len(examples),
             calibration=calibrate(forced.confidence, forced.right) if held_out else None,
             first_token_calibration=(
-                calibrate(forced.confidence[first], forced.right[first]) if held_out and keys else None
+                calibrate(forced.confidence[first], forced.right[first]) if held_out and len(keys) else None
             ),
             failures=failures(self._snapshot, examples, scores) if held_out or len(self._splits) == 1 else (),
             skills=_by_skill(scores) if held_out and self._snapshot.corpus.generated else {},
@@ -107,6 +109,11 @@ class _Scorer:
         self._progress(1 - (1 - self._prepared) * (1 - self._done / self._total))
 
 
+def _hashed_keys(corpus: Corpus, examples: Sequence[Example]) -> Ints:
+    """The keys themselves would take as much memory as the corpus."""
+    return np.fromiter(map(hash, map(corpus.key_of, examples)), np.int64)
+
+
 def _by_skill(scores: Scores) -> dict[str, Estimate]:
     """A generated case has its skill as its origin."""
     from dani_model.data.generators.skills import SKILLS  # slow to import
@@ -117,14 +124,14 @@ def _by_skill(scores: Scores) -> dict[str, Estimate]:
     return {skill: share(right[skill]) for skill in SKILLS if skill in right}
 
 
-def _sample(examples: Batch, keys: list[Hashable], seed: int) -> list[int]:
+def _sample(examples: Batch, keys: Ints, seed: int) -> list[int]:
     """The training rows to score. A question's rows go together, since any of their answers is right."""
     sizes = examples.lengths
     if sizes.sum() <= MOST_TRAIN_TOKENS:
         return list(range(len(keys)))
     rng = Random(seed)
-    draws = {key: rng.random() for key in keys}
-    order = np.argsort([draws[key] for key in keys], kind="stable")
+    draws = {key: rng.random() for key in keys.tolist()}
+    order = np.argsort([draws[key] for key in keys.tolist()], kind="stable")
     return sorted(order[: np.searchsorted(sizes[order].cumsum(), SAMPLED_TOKENS) + 1].tolist())
 
 

@@ -19,6 +19,7 @@ from dani_model.networks.loss import Forced
 from dani_model.tokenizers.vocabulary import END, START, UNKNOWN, Vocabulary
 
 LOOK_BACK = 3
+PIECE_TOKENS = 200_000  # counted at a time, so that memory grows only with what is distinct
 
 
 @dataclass(frozen=True)
@@ -38,26 +39,35 @@ class WordCounting:
     def __init__(self, vocabulary: Vocabulary, train: Batch) -> None:
         self._vocabulary, self._levels = vocabulary, []
         size, uniform = len(vocabulary), 1 / len(vocabulary.outputs)
-        sayable = vocabulary.columns[train.targets.ids] >= 0
-        targets = train.targets.ids[sayable]
-        places: np.ndarray = np.zeros(len(targets), np.intp)
-        odds = np.full(len(targets), uniform)
+        known, smoothed = np.arange(size), np.full(size, uniform)  # the pairs of the shorter contexts, and their odds
         best, confidence = np.array([END]), np.array([uniform])
-        for earlier in _histories(train):
-            contexts, places = _numbered(places * size + earlier[sayable])
-            pairs, which = _numbered(places * size + targets)
-            counts, shorter = np.bincount(which), np.empty(len(pairs))
-            shorter[which] = odds  # the same for every token of a pair
-            owners, tokens = np.divmod(pairs, size)
-            totals, kinds = np.bincount(places), np.bincount(owners)
-            smoothed = (counts + kinds[owners] * shorter) / (totals + kinds)[owners]
-            odds = smoothed[which]
+        for _ in range(LOOK_BACK + 1):
+            counted = [np.unique_counts(self._triples(piece)) for _, piece in train.chunks(PIECE_TOKENS)]
+            triples, which = _numbered(np.concatenate([each.values for each in counted]))
+            counts = np.bincount(which, np.concatenate([each.counts for each in counted])).astype(np.intp)
+            contexts, owners = _numbered(triples // size)
+            tokens = triples % size
+            pairs, shorter = (
+                owners * size + tokens,
+                smoothed[np.searchsorted(known, triples // size**2 * size + tokens)],
+            )
+            totals, kinds = np.bincount(owners, counts).astype(np.intp), np.bincount(owners)
+            known, smoothed = pairs, (counts + kinds[owners] * shorter) / (totals + kinds)[owners]
             # The likeliest token either followed this context, or is the likeliest after the shorter one.
             top = np.lexsort((-smoothed, owners))[np.searchsorted(owners, np.arange(len(contexts)))]
             inherited = confidence[contexts // size] * kinds / (totals + kinds)
             best = np.where(smoothed[top] >= inherited, tokens[top], best[contexts // size])
             confidence = np.maximum(smoothed[top], inherited)
             self._levels.append(_Counts(contexts, totals, kinds, pairs, counts, best, confidence))
+
+    def _triples(self, batch: Batch) -> Ints:
+        """For the next level, as one number: each token's longest context so far, the token before that, and itself."""
+        size, targets, histories = len(self._vocabulary), batch.targets.ids, _histories(batch)
+        places: Ints = np.zeros(len(targets), np.intp)
+        for level in self._levels:
+            places = np.searchsorted(level.contexts, places * size + next(histories))
+        triples: Ints = (places * size + next(histories)) * size + targets
+        return triples[self._vocabulary.columns[targets] >= 0]
 
     def teacher_force(self, batch: Batch) -> Forced:
         targets, size = batch.targets.ids, len(self._vocabulary)

@@ -20,6 +20,9 @@ from dani_model.tokenizers.roles import Conversation, Role
 from dani_model.tokenizers.templates import Prompt, PromptToken
 from dani_model.tokenizers.vocabulary import UNKNOWN
 
+TOKENS_AT_ONCE = 2048  # of the prompts that are answered together, which sets the memory that it takes
+ROWS_AT_ONCE = 128
+
 
 @dataclass(frozen=True)
 class Token:
@@ -211,8 +214,8 @@ def greedy_replies(model: LanguageModel, exchanges: Sequence[Exchange]) -> list[
     prompts = [model.prompt(each.question, each.history) for each in exchanges]
     replies: list[list[str]] = [[] for _ in exchanges]
     by_length = np.argsort([len(prompt.tokens) for prompt in prompts], kind="stable")
-    for start in range(0, len(prompts), 128):
-        rows = by_length[start : start + 128]
+    costs = np.cumsum([max(len(prompts[row].tokens), TOKENS_AT_ONCE // ROWS_AT_ONCE) for row in by_length])
+    for rows in np.split(by_length, np.flatnonzero(np.diff((costs - 1) // TOKENS_AT_ONCE)) + 1) if prompts else ():
         decoder, ids = model.network.decoder(_unanswered(model, [prompts[row] for row in rows])), None
         for _ in range(model.length_cap):
             ids = outputs[decoder.step(ids).argmax(axis=1)]

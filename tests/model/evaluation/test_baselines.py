@@ -76,3 +76,11 @@ def test_among_questions_of_the_same_words_the_earliest_is_nearest():
     for others in range(12):
         nearest = NearestQuestion([*orders, *(f"ana lee {n}" for n in range(others))])
         assert nearest.row("hoy luis ayuda a ana mañana") == 0
+
+
+def test_word_counting_is_the_same_in_pieces_of_any_size(monkeypatch):
+    exchanges = [Exchange("el gato", "dice miau"), Exchange("el perro", "dice guau"), Exchange("un gato", "dice miau")]
+    vocabulary, whole = counted(exchanges)
+    monkeypatch.setattr("dani_model.evaluation.word_counting.PIECE_TOKENS", 2)
+    batch = encode(exchanges, vocabulary, 128)
+    assert counted(exchanges)[1].teacher_force(batch).losses == pytest.approx(whole.teacher_force(batch).losses)
