@@ -9,6 +9,7 @@ from dani_model.arrays import Floats, Ints
 from dani_model.data.audit import Kind, Place, audit
 from dani_model.data.corpus import Corpus
 from dani_model.data.examples import Example, question_of
+from dani_model.data.postings import Searchable
 from dani_model.networks.loss import teacher_force
 from dani_model.text import clean, fold
 from dani_model.training.preparation import encode
@@ -25,7 +26,7 @@ class Listing:
     examples: tuple[Example, ...]
     splits: Ints  # (rows,) places in SPLITS
     faults: dict[Kind, Ints]  # (rows,) for each kind, the number of the group that shares the fault, or −1
-    folded: list[str]
+    texts: Searchable
 
     def split(self, row: int) -> str:
         return SPLITS[int(self.splits[row])]
@@ -43,10 +44,7 @@ class Listing:
 
         They come hardest first once there are losses, but rows that share a fault stay together.
         """
-        found: range | list[int] = range(len(self.examples))
-        for word in set(fold(clean(query)).split()):
-            found = [row for row in found if word in self.folded[row]]
-        rows = np.array(found, np.intp)
+        rows = np.array(self.texts.rows_with(fold(clean(query)).split()), np.intp)
         if losses is not None:
             rows = rows[np.argsort(-losses[rows], kind="stable")]
         lists: dict[str, Ints] = {"all": rows}
@@ -79,9 +77,8 @@ def listing(corpus: Corpus) -> Listing:
         "conflict": numbered(found.conflicts),
         "leak": numbered(found.leaks),
     }
-    return Listing(
-        corpus, examples, splits, faults, [fold(f"{question_of(each)} {each.text} {each.origin}") for each in examples]
-    )
+    texts = Searchable(f"{question_of(each)} {each.text} {each.origin}" for each in examples)
+    return Listing(corpus, examples, splits, faults, texts)
 
 
 def row_losses(snapshot: Snapshot, progress: Callable[[float], None] = lambda _: None) -> Floats:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict
+from functools import cache
 from pathlib import Path
 
 import msgspec
@@ -70,6 +71,7 @@ def _document_to(document: Document) -> StoredDocument:
 def examples_from(stored: Iterable[StoredExchange | StoredDocument]) -> tuple[Example, ...]:
     examples: list[Example] = []
     texts: list[str] = []
+    once = cache(str)  # a text that recurs is kept once
     for each in stored:
         if isinstance(each, dict):
             written = each["text"] if each.get("running") else ""
@@ -86,7 +88,7 @@ def examples_from(stored: Iterable[StoredExchange | StoredDocument]) -> tuple[Ex
             texts += (turn.text for turn in history)
         require(len(history) <= MOST_TURNS)
         examples.append(
-            Exchange(each.question, each.answer, history, each.origin, each.rejected)
+            Exchange(once(each.question), once(each.answer), history, once(each.origin), each.rejected)
             if each.question
             else Document(each.answer)
         )

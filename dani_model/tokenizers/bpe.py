@@ -7,6 +7,7 @@ character in GPT-2's way: " año" is "ĠaÃ±o".
 import heapq
 import math
 import re
+import sys
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
@@ -37,7 +38,7 @@ class BytePairs(Tokenizer):
     def __init__(self, table: Sequence[str] = BYTES) -> None:
         """`table` holds the 256 bytes, then the token that each merge made, in order."""
         self._ranks = {token: rank for rank, token in enumerate(table)}
-        self._cached: Callable[[str], list[str]] = lru_cache(maxsize=1 << 19)(self._split_chunk)
+        self._cached: Callable[[str], tuple[str, ...]] = lru_cache(maxsize=1 << 19)(self._split_chunk)
 
     @classmethod
     def fit(cls, texts: Iterable[str], size: int) -> Self:
@@ -83,11 +84,11 @@ class BytePairs(Tokenizer):
         r"""The token's text, with its space. Part of a character shows as \xc3, and a line break as \n."""
         return visible(_raw(token).decode(errors="backslashreplace"))
 
-    def _split_chunk(self, chunk: str) -> list[str]:
+    def _split_chunk(self, chunk: str) -> tuple[str, ...]:
         if len(words := _words(chunk)) != 1:
-            return list(chain.from_iterable(map(self._cached, words)))
+            return tuple(chain.from_iterable(map(self._cached, words)))
         *_, pieces = self._merging(_as_bytes(chunk))
-        return pieces
+        return tuple(map(sys.intern, pieces))  # so that the cache holds each token once
 
     def _merging(self, pieces: list[str]) -> Iterator[list[str]]:
         """Merges a word's pieces in place, earliest learnt first, and yields them before and after each merge."""
