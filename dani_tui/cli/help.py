@@ -16,6 +16,7 @@ _SECTIONS = (
     (Note("Training settings"), RULES.keys() - {"model"}),
     (Note("How tokens are chosen"), set(SAMPLING)),
 )
+_TRAINING, _DRAWING = 1, 2
 
 
 def _translated(text: str) -> str:
@@ -41,11 +42,27 @@ class _Formatter(click.HelpFormatter):
             sections.setdefault(_section(term) if len(rows) > MOST_UNDIVIDED else None, []).append(
                 (term, _translated(meaning))
             )
+        if [term for term, _ in sections.get(_TRAINING, ())] == ["--seed N"]:  # it seeds the draws, not a run
+            sections.setdefault(_DRAWING, []).extend(sections.pop(_TRAINING))
         super().write_dl(sections.pop(None), col_max, col_spacing)
         for place, (title, _) in enumerate(_SECTIONS):
             if place in sections:
                 self.write(f"\n{say(title)}:\n")
                 super().write_dl(sections[place], col_max, col_spacing)
+
+
+class Overview(click.Group):
+    """Its help begins with the commands, and leaves to theirs the options that it shares with them."""
+
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        self.format_commands(ctx, formatter)
+        rows = filter(None, (each.get_help_record(ctx) for each in self.get_params(ctx)))
+        with formatter.section("Options"):
+            formatter.write_dl([row for row in rows if _section(row[0]) is None])
+        formatter.write_paragraph()
+        formatter.write_text(
+            t("More options, for reading, training and drawing tokens: dani train --help, dani ask --help.")
+        )
 
 
 class _Context(click.Context):

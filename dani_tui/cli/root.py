@@ -16,7 +16,7 @@ from dani_tui.cli.data import data
 from dani_tui.cli.evaluate import evaluate, print_report, run_and_test
 from dani_tui.cli.explain import explain
 from dani_tui.cli.export import export
-from dani_tui.cli.help import lay_out
+from dani_tui.cli.help import Overview, lay_out
 from dani_tui.cli.lessons import lessons
 from dani_tui.cli.named_model import source_of
 from dani_tui.cli.output import remark
@@ -30,14 +30,8 @@ from dani_tui.strings import t
 from dani_tui.strings.remedies import advising, in_app
 
 
-class _CommandsFirst(click.Group):
-    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        self.format_commands(ctx, formatter)
-        click.Command.format_options(self, ctx, formatter)
-
-
 @click.group(
-    cls=_CommandsFirst,
+    cls=Overview,
     invoke_without_command=True,
     subcommand_metavar="[COMMAND]",
     commands=[

@@ -28,9 +28,15 @@ def test_every_command_has_help(command):
 
 
 def test_help_is_whole_in_spanish_with_the_settings_apart():
-    text = process("--lang", "es", "--help").stdout.decode()
+    text = process("--lang", "es", "train", "--help").stdout.decode()
     assert text.startswith("Uso: dani") and "Show this" not in text and "..." not in text
-    assert text.index("--lesson") < text.index("Ajustes del entrenamiento:") < text.index("--rate")
+    assert text.index("--resume") < text.index("Ajustes del entrenamiento:") < text.index("--rate")
+
+
+def test_the_first_help_leaves_the_settings_to_the_commands_that_use_them():
+    text = dani("--help").out
+    assert text.index("chat") < text.index("--lesson") and "--rate" not in text
+    assert "Training settings" not in dani("ask", "--help").out
 
 
 def test_data_shows_a_file_as_it_was_read(pets_file):
