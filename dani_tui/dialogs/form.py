@@ -63,6 +63,7 @@ class Form(Dialog):
     Form .field { height: 1; margin-right: 1; }
     Form .field Label { width: 21; text-overflow: ellipsis; text-wrap: nowrap; }
     Form .field:focus-within Label { color: $accent; text-style: bold reverse; }
+    Form .field Entry { padding-left: 1; }
     Form Choice { width: 1fr; height: 1; }
     Form #message { color: $text-muted; margin-top: 1; min-height: 1; }
     Form #message.problem { color: $error; }

@@ -27,10 +27,10 @@ _RECORDS = {"csv", "tsv", "docx", *_WORKBOOKS, *_NESTED}
 _MATTERS_FOR = {  # The other fields matter for every format.
     "question_column": _RECORDS,
     "answer_column": {*_RECORDS, "whatsapp"},
-    "first_option": _RECORDS,
     "sheet": _WORKBOOKS | _NESTED,
     "encoding": {*FORMATS} - _WORKBOOKS - {"docx"},
-    "language": set[str](),  # Its note or its error brings it up.
+    "first_option": set[str](),  # A note or an error brings these two up.
+    "language": set[str](),
 }
 
 
@@ -49,6 +49,12 @@ def glimpse(source: Source) -> Glimpse:
     notes: list[Note] = []
     examples = source.examples(notes)
     return Glimpse(examples[:MOST_SHOWN], len(examples), "", tuple(notes[:MOST_SHOWN]))
+
+
+def _formats_by_name(source: Source) -> set[str]:
+    """Those that files of these names may turn out to have."""
+    endings = [path.suffix.lower()[1:] for path in source.data]
+    return {each for ending in endings for each in ([ending] if ending in FORMATS else FORMATS)}
 
 
 def _said(remark: Note) -> str:
@@ -76,13 +82,14 @@ class Preview(Sheet):
             return Drawing(wrap(_said(_cause(problem)), width, ("! ", ink.warning)))
         if not seen:
             return Drawing(note(t("Reading…"), width))
-        summary = t("Examples: {count:,}.", count=seen.count)
-        summary += " " + t("Format: {format}.", format=seen.format) if seen.format else ""
+        found = t("Examples: {count:,}.", count=seen.count)
+        found += " " + t("Format: {format}.", format=seen.format) if seen.format else ""
+        summary = line((found, ink.strong), " ", (t("If they look right, press Enter."), ink.muted))
         notes = [row for remark in seen.notes for row in wrap((_said(remark), ink.muted), width, ("· ", ink.muted))]
         examples = [_example(example, width) for example in seen.first]
         fit = max(2, (height - len(notes) - 2) // len(examples[0]))  # The notes must be seen too.
         rows = [row for example in examples[:fit] for row in example]
-        header = line((t("Reading…") if self._slot.busy else summary, ink.strong))
+        header = line((t("Reading…"), ink.strong)) if self._slot.busy else summary
         return Drawing([*rows, *[line()] * bool(notes), *notes], [header])
 
 
@@ -127,8 +134,9 @@ class ReadingForm(Form):
 
     def _arrange(self) -> None:
         """Shows the fields that can make a difference to this file."""
+        formats = {self._format} if self._format else _formats_by_name(self._source)
         for name, row in self._rows.items():
-            matters = not self._format or self._format in _MATTERS_FOR.get(name, FORMATS)
+            matters = formats.intersection(_MATTERS_FOR.get(name, FORMATS))
             row.display = bool(matters or name in self._raised or self._inputs[name].value or row.has_focus_within)
         self._reread()
 
@@ -151,7 +159,7 @@ class ReadingForm(Form):
         remarks = [_cause(problem)] if problem else seen.notes if seen else ()
         remedies = [str(each.details.get("remedy")).replace("columns", "question_column") for each in remarks]
         self._raised |= {*remedies}
-        self._format = seen.format if seen else self._format
+        self._format = seen.format if seen else self._inputs["format"].value or self._format
         self._arrange()
         if problem and remedies[0] in self._inputs and (self._confirmed or not self._touched):
             self.set_focus(self._inputs[remedies[0]])
@@ -187,7 +195,7 @@ def _fields(options: ReadOptions) -> list[Field]:
         return Field(name, label, given[name], t("automatic"), meaning, among if choices else ())
 
     return [
-        field("format", t("format"), t("If the examples above look right, press Enter."), *FORMATS),
+        field("format", t("format"), t("Try another if the file is misread."), *FORMATS),
         field("question_column", t("question column"), t("Its header, or its number from 1.")),
         field("answer_column", t("answer column"), t("Its header or number; in a chat, the name of who replies.")),
         field("first_option", t("first option"), t("The number that a quiz gives its first option."), "0", "1"),

@@ -13,11 +13,13 @@ async def test_a_new_file_is_shown_and_its_question_asked_and_a_used_one_is_not(
         await user.trained()
         await user.send(f"/open {quiz}")
         await user.sees("from 0 or from 1")
+        assert "press Enter" not in user.screen
         await user.press("enter")
         await user.sees("Dani cannot train on it as it is")
         assert not any(library_for(quiz).store.runs())
         await user.press("right")
         await user.sees("→ El perro.")
+        await user.sees("If they look right, press Enter")
         await user.press("enter")
         await user.sees("Using quiz.json")
         await user.trained()
