@@ -1,5 +1,6 @@
 """The frame around every page."""
 
+from textual import events
 from textual.app import ComposeResult
 from textual.screen import Screen
 from textual.timer import Timer
@@ -23,6 +24,11 @@ class MainScreen(Screen[None]):
 
     def compose(self) -> ComposeResult:
         yield from (self._bars[0], self._pages, *self._bars[1:])
+
+    def on_key(self, event: events.Key) -> None:
+        """A command can be typed from a pane with no line, whose keys would otherwise take its letters."""
+        if event.character == "/":
+            self._pages.start_typing("/")
 
     def catch_up(self) -> None:
         """Two steps: work is started and stopped until nothing more changes, and only then is anything drawn."""

@@ -10,6 +10,7 @@ from textual.containers import Container, Horizontal
 from dani_model.messages import Note
 from dani_tui.widgets.page import Page
 from dani_tui.widgets.pane import Pane
+from dani_tui.widgets.prompted import PromptedPane
 from dani_tui.widgets.workspace import Workspace
 
 
@@ -80,6 +81,14 @@ class Pages(Horizontal):
             self.mount(pane)
         else:
             self.page.reveal(self.page.panes[0], focus=True)
+
+    def start_typing(self, character: str) -> None:
+        """In this page's line; or in the chat's, if it has none or a command begins."""
+        if not any(isinstance(each, PromptedPane) for each in self.page.panes) or character == "/":
+            self.show_page("lab")
+        pane = next(each for each in self.page.panes if isinstance(each, PromptedPane))
+        self.page.reveal(pane, focus=True)
+        pane.entry.insert_text_at_cursor(character)
 
     def cycle_focus(self, step: int) -> None:
         panes, current = self.panes, self.pane

@@ -49,6 +49,15 @@ async def test_a_small_terminal_names_the_file_and_network_and_lists_every_comma
             assert "pets" in (top := user.screen.split("\n")[0]) and "transformer" in top
 
 
+async def test_a_command_can_be_typed_where_there_is_no_line(kept, classic_run):
+    async with using(kept(classic_run)) as user:
+        await user.trained()
+        await user.press("f7")
+        await user.until(lambda: user.app.pages.page_name == "lessons")
+        await user.press(*"/help")
+        assert user.app.screen is user.app.main and user.lab.chat.entry.value == "/help"
+
+
 async def test_twenty_tabs_stay_within_reach_on_a_small_terminal(kept, classic_run, monkeypatch):
     for number in range(12):
         texts = dict.fromkeys(("TITLE", "SUMMARY", "ABOUT"), Note(f"Extra {number}"))

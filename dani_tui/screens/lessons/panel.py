@@ -20,7 +20,6 @@ from dani_tui.screens.lessons.writing import Writing
 from dani_tui.strings import t
 from dani_tui.widgets.pages import Pages
 from dani_tui.widgets.pane import Pane
-from dani_tui.widgets.prompted import PromptedPane
 
 
 class LessonPanel(Pane):
@@ -174,8 +173,4 @@ class LessonPanel(Pane):
         elif event.is_printable and (begins or pages.pane is not self):  # keys that were already on their way here
             event.stop()
             event.prevent_default()
-            if not any(isinstance(each, PromptedPane) for each in pages.page.panes) or character == "/":
-                pages.show_page("lab")
-            pane = next(each for each in pages.page.panes if isinstance(each, PromptedPane))
-            pages.page.reveal(pane, focus=True)
-            pane.entry.insert_text_at_cursor(character)
+            pages.start_typing(character)
