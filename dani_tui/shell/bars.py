@@ -46,7 +46,8 @@ class TopBar(Bar):
         done = planned if status.run.finished else min(planned, epochs_done(snapshot))
         epoch = t("epoch {done}/{planned}", done=epoch_number(done), planned=planned)
         state = t("diverged") if status.run.diverged else t("paused") if status.paused and status.unfinished else ""
-        file = clean(loaded.name) if loaded else "" if snapshot.corpus.bundled else snapshot.corpus.name
+        data = t("stages") if status.library.source.is_stages else snapshot.corpus.name
+        file = clean(loaded.name) if loaded else "" if snapshot.corpus.bundled else data
         return t("lesson") if self.workspace.in_lesson else file, name(snapshot.settings.model), epoch, state
 
     def draw(self, width: int, height: int) -> Drawing:

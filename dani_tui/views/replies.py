@@ -62,7 +62,7 @@ def reply_text(
     link: tuple[str | int, ...] = (),
     breaks: bool = False,
 ) -> Text:
-    """A click on a token picks (*link, its index). With `breaks`, a line break is obeyed as well as shown."""
+    """A click on a token picks (*link, its index). With `breaks`, a run of line breaks also ends the line."""
     text = line(*(each.text for each in reply.lead))
     texts = _whole_characters([token.text for token in reply.tokens], selected)
     for index, token in enumerate(reply.tokens[:shown]):
@@ -70,7 +70,8 @@ def reply_text(
         piece = line((END_MARK if token.end else texts[index].replace(r"\n", LINE_BREAK), style))
         text.append(" " * (token.spaced or (token.end and index > 0)))
         text.append(pick(piece, *link, index) if link else piece)
-        text.append("\n" * (breaks and r"\n" in token.text))
+        again = any(each.text.startswith(r"\n") for each in reply.tokens[index + 1 : index + 2])
+        text.append("\n" * (breaks and r"\n" in token.text and not again))
     if not reply.ended and shown is None:
         text.append(" …", ink.muted)
     return text

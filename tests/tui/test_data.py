@@ -1,20 +1,27 @@
+from dataclasses import replace
+
 from dani_model.data.examples import Exchange
-from dani_model.data.readers import read
+from dani_model.data.readers import ReadOptions, read
+from dani_model.inference.generation import generate
 from dani_model.storage.library import library_for
 from dani_model.storage.taught import as_lines
+from dani_tui.views.replies import END_MARK, reply_text
 from tests.pets import PETS, QUICK
 from tests.tui.user import using
 
 WOLF = Exchange("¿Qué come el lobo?", "El lobo come [/] 羊.")
 
 
-async def test_a_repeated_line_of_a_text_is_shown_with_its_copies(tmp_path):
-    (file := tmp_path / "lines.txt").write_text("El gato duerme.\n" * 2, encoding="utf-8")
-    async with using(library_for(file), {"model": "classic", "epochs": 1}) as user:
+async def test_a_sentence_of_running_text_has_no_end_token_and_its_line_breaks_share_a_line(tmp_path):
+    (file := tmp_path / "tale.txt").write_text("El gato duerme. El perro ladra. La vaca come.\n" * 9, encoding="utf-8")
+    async with using(library_for(file, options=ReadOptions(format="prose")), {"layers": 1, "epochs": 1}) as user:
         await user.trained()
         await user.press("f5")
-        await user.until(lambda: user.app.pages.page_name == "data")
-        await user.until(lambda: "· El gato duerme." in user.app.pages.page.tokens.text)
+        await user.sees("The hardest token is")
+        assert END_MARK not in user.screen
+        reply = generate(user.session.model, "El gato", more=0)
+        breaks = replace(reply, tokens=(replace(reply.tokens[0], text=r"\n"),) * 3)
+        assert reply_text(breaks, breaks=True).plain.count("\n") == 1
 
 
 async def test_the_exchanges_are_listed_hardest_first_searched_and_scored(tmp_path):

@@ -1,5 +1,7 @@
 """The exchanges of a corpus as a table, and one of them laid open."""
 
+from dataclasses import replace
+
 from rich.text import Text
 
 from dani_model.data.audit import Kind
@@ -91,6 +93,8 @@ def table_row(table: Table, at: int, current: bool, width: int) -> Text:
 
 
 def exchange_view(listing: Listing, at: int, reply: Reply, width: int) -> Lines:
+    if reply.model and reply.model.is_endless and len(reply.tokens) > 1 and reply.ended:
+        reply = replace(reply, tokens=reply.tokens[:-1])  # running text has no such token to learn
     hardest = min(reply.tokens, key=lambda token: token.probability)
     sentence = t(
         "The hardest token is {token}, at {share}.",
@@ -110,6 +114,7 @@ def exchange_view(listing: Listing, at: int, reply: Reply, width: int) -> Lines:
     lines += flow([*words, *["…"] * (len(reply.words) > MOST_WORDS)], width, 1)
     lines += wrap(reply_text(reply), width, ("→ ", ink.muted))
     counts = t("{asked:,} + {said:,} tokens", asked=len(reply.words), said=len(reply.tokens))
+    counts = counts if reply.question else t("{count:,} tokens", count=len(reply.tokens))
     origin = origin_of(listing.corpus, listing.examples[at])
     lines += note(" · ".join(filter(None, (origin, filter_name(listing.split(at)), counts))), width)
     for caveat in caveats(reply):

@@ -111,10 +111,15 @@ class ChatPane(PromptedPane, can_focus=False):
             selection.index,
             selection.variant,
             selection.moment,
-            self.suggestion,
+            self._offered,
             self._in_sight,
             self._readiness,
         )
+
+    @property
+    def _offered(self) -> str:
+        """Nothing while Enter is the lesson's."""
+        return self.suggestion if self.active or not self.workspace.in_lesson else ""
 
     @property
     def _readiness(self) -> Text | None:
@@ -169,7 +174,7 @@ class ChatPane(PromptedPane, can_focus=False):
             lines += [line(), *writing_lines(chat.writing, width)]
             follow = range(len(lines) - 1, len(lines))
         self._cache = cache
-        idea = self.suggestion
+        idea = self._offered
         hint = pick(line((t("Try (Enter): "), ink.muted), (idea, ink.accent)), "ask", idea) if idea else line()
         self.entry.placeholder = t("Type a message, or / for commands") if roomy or not hint else hint.plain
         caption = line((t("probability") + " ", ink.muted), probability_legend()) if chat.turns else ""

@@ -93,7 +93,8 @@ class LossPane(Pane):
         lines = [*loss_legend(run).split("  ")] if narrow else [self._legend(run, width)]
         lines += loss_chart(run, width, max(3, height - 1 - len(lines)), self.log_scale, cursor)
         if sample:
-            asked = f"{sample.question} → " if not sample.lead and len(sample.question) < width - 24 else "→ "
+            answers = sample.words and not sample.lead  # a continued text begins with what was typed
+            asked = f"{sample.question} → " if answers and len(sample.question) < width - 24 else "→ "
             lines.append(cell(line((asked, ink.muted), reply_text(sample)), width))
         return lines
 

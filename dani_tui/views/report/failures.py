@@ -36,7 +36,8 @@ def around(text: str, span: tuple[int, int], lead: int = LONGEST) -> tuple[str, 
     before = before if len(before) == start else "…" + before[1:]
     if start == stop:
         return before + " " * bool(before), END_MARK, ""
-    return before, shorten(text[start:stop], LONGEST).replace(" ", "␣"), shorten(text[stop:], LONGEST)
+    token = shorten(text[start:stop], LONGEST)
+    return before, token if token.strip() else token.replace(" ", "␣"), shorten(text[stop:], LONGEST)
 
 
 def failure_lines(failure: Failure, width: int, current: bool = False) -> Lines:
