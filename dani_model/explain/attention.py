@@ -47,7 +47,7 @@ def attention_matrix(prediction: Prediction, unit: int) -> Matrix:
     rows = slice(max(0, count - MOST_ROWS), count)
     return Matrix(
         range(count)[rows],
-        layer.q[head, rows],
+        layer.q[head][rows],
         layer.keys(head),
         layer.scores(head, rows),
         np.isinf(layer.mask[rows]),

@@ -74,9 +74,8 @@ def patch(prediction: Prediction, swaps: Swaps, watch: Callable[[float, Patching
     own, changed = _both_runs(model, prediction.reply, prediction.index, swaps)
     prefix = prefix_of(network, own)
     shared = min(Prefix(tuple(own)).shared(changed), len(own) - 1, len(changed) - 1)
-    (logits, activations), (other_logits, carried) = (
-        _recorded(network, prefix, Fork(shared, ids[shared:])) for ids in (own, changed)
-    )
+    logits, activations = _recorded(network, prefix, Fork(shared, own[shared:]), "stream")
+    other_logits, carried = _recorded(network, prefix, Fork(shared, changed[shared:]), "stream", "heads", "neurons")
     column, rival = prediction.column, int(other_logits.argmax())
     before, after = (float(each[rival] - each[column]) for each in (logits, other_logits))
     if after - before < LEAST_GAP:
@@ -205,11 +204,12 @@ def _partners(own: list[int], changed: list[int]) -> dict[int, int]:
     return dict(sorted((partners | {len(own) - 1: len(changed) - 1}).items()))
 
 
-def _recorded(network: GPT, prefix: Prefix, fork: Fork) -> tuple[Floats, dict[tuple[Site, int], Floats]]:
+def _recorded(network: GPT, prefix: Prefix, fork: Fork, *sites: Site) -> tuple[Floats, dict[tuple[Site, int], Floats]]:
     activations = {}
 
     def record(site: Site, layer: int, values: Floats) -> Floats:
-        activations[site, layer] = values
+        if site in sites:
+            activations[site, layer] = values
         return values
 
     return prefix.logits(replace(network, hook=record), [fork])[0], activations

@@ -3,13 +3,14 @@
 No token sees a later one, so the keys and values before the fork stay as they were (prefix caching).
 """
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
-from itertools import groupby
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import batched, groupby
 from threading import Lock
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from dani_model.arrays import Floats, Ints, Ragged
 from dani_model.data.sequences import Batch
@@ -18,7 +19,10 @@ from dani_model.networks.layers import Parameters
 from dani_model.networks.packing import Attend, AttentionBackward, by_head, causal_mask
 from dani_model.networks.protocol import Decoder
 from dani_model.networks.stack import CachedDecoder, Passed
-from dani_model.networks.trace import Trace
+from dani_model.networks.trace import LayerTrace, Trace
+
+PAGE = 128  # tokens that are read at a time, and kept together
+MOST_KEYS = 4096  # forks go through attention together until they have this many, as each needs a copy of the prefix's
 
 
 class Fork(NamedTuple):
@@ -27,6 +31,8 @@ class Fork(NamedTuple):
 
 
 class Remembered(NamedTuple):
+    """Of one layer, for one page of tokens."""
+
     q: Floats  # (S, H, D)
     k: Floats  # (S, K, D)
     v: Floats
@@ -34,23 +40,34 @@ class Remembered(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Prefix:
+    """Two that begin alike share their pages, so reading on never copies what has been read."""
+
     ids: tuple[int, ...] = ()
-    layers: tuple[Remembered, ...] = ()
+    pages: tuple[tuple[Remembered, ...], ...] = ()  # each has every layer
 
     def shared(self, ids: Sequence[int]) -> int:
         both = min(len(ids), len(self.ids))
         return next((place for place in range(both) if ids[place] != self.ids[place]), both)
 
+    def first(self, count: int) -> "Prefix":
+        return Prefix(self.ids[:count], self.pages[: -(-count // PAGE)])
+
+    def parts(self, layer: int, name: Literal["q", "k", "v"], count: int) -> list[Floats]:
+        """Of the first tokens, a page at a time."""
+        return [getattr(self.pages[at // PAGE][layer], name)[: count - at] for at in range(0, count, PAGE)]
+
     def reading(self, network: GPT, ids: Sequence[int]) -> "Prefix":
         """One that begins with these ids."""
-        if (shared := self.shared(ids)) == len(ids):
-            return self
-        layers = []
-        for layer, _, _ in self.passes(network, [Fork(shared, ids[shared:])]):
-            own = Remembered(layer.q, layer.k, layer.v)
-            earlier = self.layers[layer.index] if shared else own
-            layers.append(Remembered(*(np.concatenate([a[:shared], b]) for a, b in zip(earlier, own, strict=True))))
-        return Prefix(tuple(ids), tuple(layers))
+        read, shared = self, self.shared(ids)
+        while shared < len(ids):
+            whole, begun = divmod(shared, PAGE)
+            stop, page = min(len(ids), (whole + 1) * PAGE), []
+            for layer, _, _ in read.passes(network, [Fork(shared, ids[shared:stop])]):
+                own = Remembered(layer.q, layer.k, layer.v)
+                earlier = read.pages[whole][layer.index] if begun else own
+                page.append(Remembered(*(np.concatenate([a[:begun], b]) for a, b in zip(earlier, own, strict=True))))
+            read, shared = Prefix(tuple(ids[:stop]), (*read.pages[:whole], tuple(page))), stop
+        return read
 
     def passes(self, network: GPT, forks: Sequence[Fork], start: tuple[int, Floats] | None = None) -> Iterator[Passed]:
         """The rows are the forks' tails, end to end. `start` is a layer to begin at, and the stream that enters it."""
@@ -59,10 +76,11 @@ class Prefix:
         ids = np.concatenate([tail for _, tail in forks])
         first, x = start or (0, network.unless_silenced("embedding", network.weights["embedding"][ids]))
         masks = [
-            (len(list(alike)), causal_mask(shared, length, network.config.context))
+            (len(some), causal_mask(shared, length, network.config.context))
             for (shared, length), alike in groupby(forks, lambda fork: (fork.shared, len(fork.tail)))
+            for some in batched(alike, 1 + MOST_KEYS // (shared + length))
         ]
-        seen = [_Forked(masks, earlier) for earlier in self.layers or [None] * network.config.layers]
+        seen = [_Forked(masks, self, layer) for layer in range(network.config.layers)]
         return network.layers(x, places, seen, ends, {}, first)
 
     def logits(self, network: GPT, forks: Sequence[Fork], start: tuple[int, Floats] | None = None) -> Floats:
@@ -86,21 +104,55 @@ class RememberingGPT(GPT):
             with self._reading:  # what another thread is reading is likely to be much the same
                 for other in self._read.keys() - {self.silenced, frozenset()}:
                     del self._read[other]
-                prefix = self._read[self.silenced] = self._read.get(self.silenced, Prefix()).reading(self, ids)
+                prefix = self._read.get(self.silenced, Prefix())
+                if (shared := prefix.shared(ids)) < len(ids):
+                    prefix = self._read[self.silenced] = prefix.first(shared)  # which frees the rest
+                    prefix = self._read[self.silenced] = prefix.reading(self, ids)
         return prefix
 
     def decoder(self, batch: Batch) -> Decoder:
         return _Resumed(self, batch) if len(batch) == 1 and len(batch.prompts.ids) > 1 else super().decoder(batch)
 
     def trace(self, batch: Batch) -> Trace:
+        """It holds no queries or keys, or each trace of an earlier conversation would keep all of that in memory."""
         ids = batch.sequences()[0].ids.tolist()
         prefix, count = self.prefix(ids), len(ids)
-        mask, layers = causal_mask(0, count, self.config.context), []
+        mask, layers = _shifting_mask(count, self.config.context), []
+
+        def reading_from(read: Callable[[], Prefix], number: int, layer: LayerTrace) -> LayerTrace:
+            q, k = _Heads(read, number, "q", count, len(layer.q)), _Heads(read, number, "k", count, len(layer.k))
+            return replace(layer, q=q, k=k)
+
         for passed in prefix.passes(self, [Fork(count - 1, ids[-1:])]):
-            q, k, _ = prefix.layers[passed.layer.index]
-            layers.append(passed.layer.traced(np.array([0]), q[:count], k[:count], mask))
+            written, layer = passed.layer.traced(np.array([0]), passed.layer.q, passed.layer.k, mask)
+            layers.append((written, replace(reading_from(lambda: prefix, len(layers), layer), q=layer.q)))
         logits = self.unembed(Parameters(self.weights, {}, ""), passed.stream)[0][0]
-        return self.traced(self.embed(batch, None), len(batch.targets.ids) - 1, layers, logits)
+        trace = self.traced(self.embed(batch, None), len(batch.targets.ids) - 1, layers, logits)
+        later = (reading_from(lambda: self.prefix(ids), number, layer) for number, layer in enumerate(trace.layers))
+        return replace(trace, layers=tuple(later))
+
+
+@dataclass(frozen=True)
+class _Heads:
+    """One layer's queries or keys for the first tokens, fetched when a head's are asked for."""
+
+    read: Callable[[], Prefix]
+    layer: int
+    name: Literal["q", "k"]
+    tokens: int
+    heads: int
+
+    def __len__(self) -> int:
+        return self.heads
+
+    def __getitem__(self, head: int) -> Floats:
+        return np.concatenate([part[:, head] for part in self.read().parts(self.layer, self.name, self.tokens)])
+
+
+def _shifting_mask(count: int, window: int) -> Floats:
+    """(S, S) each row of a causal mask is the next one shifted, so all can be views of one line."""
+    line = np.append(causal_mask(count - 1, 1, window), np.full(count - 1, -np.inf, np.float32))
+    return sliding_window_view(line, count)[::-1]
 
 
 class _Resumed(CachedDecoder):
@@ -113,7 +165,11 @@ class _Resumed(CachedDecoder):
 
     def step(self, previous: Ints | None) -> Floats:
         if previous is None:
-            self.resume((k, v) for _, k, v in self._prefix(self._earlier).layers)
+            prefix, count = self._prefix(self._earlier), len(self._earlier)
+            self.resume(
+                (np.concatenate(prefix.parts(layer, "k", count)), np.concatenate(prefix.parts(layer, "v", count)))
+                for layer in range(len(prefix.pages[0]))
+            )
         return super().step(np.array([self._last]) if previous is None else previous)
 
 
@@ -124,24 +180,31 @@ def prefix_of(network: GPT, ids: Sequence[int]) -> Prefix:
 @dataclass(frozen=True)
 class _Forked:
     masks: list[tuple[int, Floats]]  # how many forks in a row have this (L, shared + L) mask
-    earlier: Remembered | None
+    prefix: Prefix
+    layer: int
 
     def each(self, attend: Attend, q: Floats, k: Floats, v: Floats) -> tuple[Floats, AttentionBackward]:
-        """(T, H, D), (T, K, D), (T, K, D) -> (T, H, D). There is no going back through the prefix."""
+        """(T, H, D), (T, K, D), (T, K, D) -> (T, H, D)"""
         mixed, row, heads = np.empty(q.shape, q.dtype), 0, k.shape[1]
         for count, mask in self.masks:
             length, shared = len(mask), mask.shape[1] - len(mask)
             rows = slice(row, row := row + count * length)
-            keys, values = by_head(k[rows], count, heads), by_head(v[rows], count, heads)
-            if self.earlier:
-                keys, values = _after(self.earlier.k[:shared], keys), _after(self.earlier.v[:shared], values)
-            by_head(mixed[rows], count, heads)[:], _, backward = attend(
-                by_head(q[rows], count, heads), keys, values, mask
-            )
-        return mixed, backward
+            keys = _after(self.prefix.parts(self.layer, "k", shared), by_head(k[rows], count, heads))
+            values = _after(self.prefix.parts(self.layer, "v", shared), by_head(v[rows], count, heads))
+            queries, into = by_head(q[rows], count, heads), by_head(mixed[rows], count, heads)
+            for start in range(0, length, PAGE):  # whole, a long tail's scores would take memory as its square
+                some, seen = slice(start, start + PAGE), slice(shared + start + PAGE)
+                into[..., some, :] = attend(
+                    queries[..., some, :], keys[..., seen, :], values[..., seen, :], mask[some, seen]
+                )[0]
+        return mixed, _no_way_back
 
 
-def _after(earlier: Floats, own: Floats) -> Floats:
-    """(S, K, D), (K, 1, G, L, D) -> (K, 1, G, S + L, D)"""
-    shape = (*own.shape[:3], len(earlier), own.shape[-1])
-    return np.concatenate([np.broadcast_to(earlier.swapaxes(0, 1)[:, None, None], shape), own], axis=3)
+def _no_way_back(_: Floats) -> tuple[Floats, Floats, Floats]:
+    raise NotImplementedError("a fork has no gradients")
+
+
+def _after(earlier: list[Floats], own: Floats) -> Floats:
+    """Parts of (S, K, D), and (K, 1, G, L, D) -> (K, 1, G, S + L, D)"""
+    parts = [np.broadcast_to(x.swapaxes(0, 1)[:, None, None], (*own.shape[:3], len(x), x.shape[2])) for x in earlier]
+    return np.concatenate([*parts, own], axis=3) if parts else own

@@ -1,7 +1,7 @@
 """One prediction, laid open. What a unit does to a token is worked out only when it is asked for."""
 
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, Protocol
 
 import numpy as np
 
@@ -43,24 +43,31 @@ def tokens_read(batch: Batch, n: int, vectors: Floats) -> tuple[Feature, ...]:
     )
 
 
+class Heads(Protocol):
+    """An (S, D) array for each head. A published model may have to read its context again to give one."""
+
+    def __len__(self) -> int: ...
+    def __getitem__(self, head: int, /) -> Floats: ...
+
+
 @dataclass(frozen=True, repr=False)
 class LayerTrace:
     """One layer, over the S tokens of `Trace.features`. The last of them makes the prediction."""
 
-    q: Floats  # (H, S, D) as attention met them: normalised and turned
-    k: Floats  # (K, S, D)
+    q: Heads  # (H, S, D) as attention met them: normalised and turned
+    k: Heads  # (K, S, D)
     mask: Floats  # (S, S) −∞ where the token of a row cannot see that of a column
     neurons: Floats  # (F,) how strongly each feed-forward neuron fired
     contract: Floats  # (F, C) what each writes to the stream, times that
 
     def keys(self, head: int) -> Floats:
         """(S, D) several heads may share them."""
-        keys: Floats = self.k[head * len(self.k) // len(self.q)]
-        return keys
+        return self.k[head * len(self.k) // len(self.q)]
 
     def scores(self, head: int, rows: slice = slice(None)) -> Floats:
         """(S, S) q · k / √D, before the mask."""
-        scores: Floats = self.q[head, rows] @ self.keys(head).T * self.q.shape[-1] ** -0.5
+        q = self.q[head][rows]
+        scores: Floats = q @ self.keys(head).T * q.shape[-1] ** -0.5
         return scores
 
     def pattern(self, head: int, rows: slice = slice(None)) -> Floats:

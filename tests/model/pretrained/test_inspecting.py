@@ -1,3 +1,4 @@
+import weakref
 from dataclasses import replace
 
 import numpy as np
@@ -11,6 +12,19 @@ from dani_model.explain.prediction import last_probability, predict
 from dani_model.explain.removal import word_effects
 from dani_model.inference.generation import generate
 from tests.published import write_model
+
+
+@pytest.fixture(autouse=True)
+def small_pages(monkeypatch):
+    """So that these short contexts take several."""
+    monkeypatch.setattr("dani_model.networks.forks.PAGE", 5)
+    monkeypatch.setattr("dani_model.networks.forks.MOST_KEYS", 16)
+
+
+@pytest.fixture(scope="module")
+def tiny(tiny):
+    """With prefixes of its own, as other tests have pages of another size."""
+    return replace(tiny, network=replace(tiny.network, _read={}))
 
 
 @pytest.fixture(scope="module")
@@ -29,6 +43,17 @@ def test_a_remembered_prefix_changes_no_trace(tiny):
             np.testing.assert_allclose(getattr(seen.trace, name), getattr(plain, name), atol=1e-4)
         np.testing.assert_allclose(seen.trace.layers[1].pattern(3), plain.layers[1].pattern(3), atol=1e-4)
         assert seen.contributions.sum() == pytest.approx(seen.logit, abs=1e-4)
+
+
+def test_reading_on_copies_no_page_and_an_old_trace_keeps_none(tiny):
+    network, reply = tiny.network, generate(tiny, "a Peru or two", given="abcdefgh", more=0)
+    seen = predict(tiny, reply, 0)
+    ids, pattern = seen.context.sequences()[0].ids.tolist(), seen.trace.layers[1].pattern(3)
+    keys = weakref.ref(network.prefix(ids).pages[0][1].k)
+    assert network.prefix([*ids, *range(20)]).pages[0][1].k is keys()
+    network.prefix([ids[0] + 1, *ids])
+    assert keys() is None
+    np.testing.assert_allclose(seen.trace.layers[1].pattern(3), pattern, atol=1e-5)
 
 
 def test_removal_fills_in_what_a_whole_new_run_gives(tiny):
