@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import batched, groupby
 from threading import Lock
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, NoReturn
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -81,7 +81,9 @@ class Prefix:
             for some in batched(alike, 1 + MOST_KEYS // (shared + length))
         ]
         seen = [_Forked(masks, self, layer) for layer in range(network.config.layers)]
-        return network.layers(x, places, seen, ends, {}, first)
+        for index in range(first, network.config.layers):  # singly, so that what each keeps for going back is freed
+            layer, x = next(network.layers(x, places, seen, ends, {}, index))[:2]
+            yield Passed(layer, x, _no_way_back)
 
     def logits(self, network: GPT, forks: Sequence[Fork], start: tuple[int, Floats] | None = None) -> Floats:
         """(len(forks), V) of the token that follows each."""
@@ -200,7 +202,7 @@ class _Forked:
         return mixed, _no_way_back
 
 
-def _no_way_back(_: Floats) -> tuple[Floats, Floats, Floats]:
+def _no_way_back(_: Floats) -> NoReturn:
     raise NotImplementedError("a fork has no gradients")
 
 

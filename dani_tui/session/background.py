@@ -1,7 +1,5 @@
 """Slow work, off the interface thread. Only the newest request counts."""
 
-import ctypes
-import sys
 import threading
 import time
 from collections import deque
@@ -10,8 +8,6 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from dani_model.messages import DaniError, Note
-
-SLOW = 0.3  # seconds of a processor; such work may have used a good deal of memory
 
 type Post = Callable[[Callable[[], None]], None]
 """Runs a function on the interface thread, and then redraws. Any thread may call it."""
@@ -29,12 +25,6 @@ def fail(post: Post, error: Exception) -> None:
         raise error
 
     post(raise_it)
-
-
-def give_back_memory() -> None:
-    """glibc keeps what a thread has freed for that thread's own use, so the peaks of separate jobs would add up."""
-    if sys.platform == "linux" and hasattr(library := ctypes.CDLL(None), "malloc_trim"):
-        library.malloc_trim(0)
 
 
 class _Cancelled(Exception):
@@ -114,8 +104,6 @@ class Background[T]:
         except Exception as error:
             fail(self._post, error)
         self._post(lambda: self._finish(ticket, result))
-        if time.thread_time() > SLOW:
-            give_back_memory()
 
     def _deliver(self, ticket: int, result: Result[T]) -> None:
         if ticket == self._ticket:
