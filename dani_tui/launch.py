@@ -1,7 +1,6 @@
 """Running the app in a real terminal."""
 
 import asyncio
-import ctypes
 import gc
 import os
 import signal
@@ -14,8 +13,7 @@ from dani_model.settings import Choices
 from dani_model.storage.library import Library
 from dani_tui.console import before_closing
 from dani_tui.preferences import read_preferences
-
-M_ARENA_MAX = -8  # from glibc's malloc.h
+from dani_tui.session.memory import share_one_heap
 
 
 def launch(
@@ -30,7 +28,7 @@ def launch(
     if sys.platform != "win32":  # whose driver turns the kitty keyboard on regardless
         os.environ.setdefault("TEXTUAL_DISABLE_KITTY_KEY", "1")  # with it, iTerm2 loses dead-key accents
     os.environ.setdefault("TEXTUAL_FPS", "250")  # at 60, a key that follows a frame of the chart waits for the next
-    _share_one_heap()
+    share_one_heap()
     gc.disable()  # collecting during the imports would find nothing, and cost a tenth of the start
     from dani_tui.app import DaniApp
 
@@ -74,9 +72,3 @@ def launch(
     if app.return_code and not app.parting:
         raise SystemExit(app.return_code)
     return app.parting
-
-
-def _share_one_heap() -> None:
-    """glibc gives each thread a heap that keeps what it frees, so the peaks of separate jobs would add up."""
-    if sys.platform == "linux" and hasattr(library := ctypes.CDLL(None), "mallopt"):
-        library.mallopt(M_ARENA_MAX, 1)

@@ -7,13 +7,14 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import batched, groupby
 from threading import Lock
-from typing import Literal, NamedTuple, NoReturn
+from typing import Literal, NamedTuple, NoReturn, Self
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from dani_model.arrays import Floats, Ints, Ragged
 from dani_model.data.sequences import Batch
+from dani_model.networks.activations import Layer
 from dani_model.networks.gpt import GPT
 from dani_model.networks.layers import Parameters
 from dani_model.networks.packing import Attend, AttentionBackward, by_head, causal_mask
@@ -24,6 +25,8 @@ from dani_model.networks.trace import LayerTrace, Trace
 PAGE = 128  # tokens that are read at a time, and kept together
 MOST_KEYS = 4096  # forks go through attention together until they have this many, as each needs a copy of the prefix's
 
+type Part = Literal["k", "v", "q", "q_step"]
+
 
 class Fork(NamedTuple):
     shared: int  # how many of the first tokens are those of the prefix
@@ -33,9 +36,15 @@ class Fork(NamedTuple):
 class Remembered(NamedTuple):
     """Of one layer, for one page of tokens."""
 
-    q: Floats  # (S, H, D)
     k: Floats  # (S, K, D)
     v: Floats
+    q: Ints  # (S, H, D) only ever shown, and most of the memory, so rounded to 16 bits
+    q_step: Floats  # (S, H, 1) what 1 stands for there
+
+    @classmethod
+    def of(cls, layer: Layer) -> Self:
+        step = (np.abs(layer.q).max(axis=2, keepdims=True) + 1e-30) / np.iinfo(np.int16).max
+        return cls(layer.k, layer.v, np.rint(layer.q / step).astype(np.int16), step)
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,7 +61,7 @@ class Prefix:
     def first(self, count: int) -> "Prefix":
         return Prefix(self.ids[:count], self.pages[: -(-count // PAGE)])
 
-    def parts(self, layer: int, name: Literal["q", "k", "v"], count: int) -> list[Floats]:
+    def parts(self, layer: int, name: Part, count: int) -> list[Floats]:
         """Of the first tokens, a page at a time."""
         return [getattr(self.pages[at // PAGE][layer], name)[: count - at] for at in range(0, count, PAGE)]
 
@@ -63,7 +72,7 @@ class Prefix:
             whole, begun = divmod(shared, PAGE)
             stop, page = min(len(ids), (whole + 1) * PAGE), []
             for layer, _, _ in read.passes(network, [Fork(shared, ids[shared:stop])]):
-                own = Remembered(layer.q, layer.k, layer.v)
+                own = Remembered.of(layer)
                 earlier = read.pages[whole][layer.index] if begun else own
                 page.append(Remembered(*(np.concatenate([a[:begun], b]) for a, b in zip(earlier, own, strict=True))))
             read, shared = Prefix(tuple(ids[:stop]), (*read.pages[:whole], tuple(page))), stop
@@ -148,7 +157,12 @@ class _Heads:
         return self.heads
 
     def __getitem__(self, head: int) -> Floats:
-        return np.concatenate([part[:, head] for part in self.read().parts(self.layer, self.name, self.tokens)])
+        prefix = self.read()
+
+        def whole(name: Part) -> Floats:
+            return np.concatenate([part[:, head] for part in prefix.parts(self.layer, name, self.tokens)])
+
+        return whole("q") * whole("q_step") if self.name == "q" else whole("k")
 
 
 def _shifting_mask(count: int, window: int) -> Floats:

@@ -5,9 +5,13 @@ import time
 from collections import deque
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
+from functools import partial
 from typing import Protocol
 
 from dani_model.messages import DaniError, Note
+from dani_tui.session.memory import give_back_memory
+
+SLOW = 0.3  # seconds of a processor; such work may have used a good deal of memory
 
 type Post = Callable[[Callable[[], None]], None]
 """Runs a function on the interface thread, and then redraws. Any thread may call it."""
@@ -25,6 +29,17 @@ def fail(post: Post, error: Exception) -> None:
         raise error
 
     post(raise_it)
+
+
+def _started(task: Callable[[], None]) -> threading.Thread:
+    def run() -> None:
+        task()
+        if time.thread_time() > SLOW:
+            give_back_memory()
+
+    thread = threading.Thread(target=run, daemon=True)
+    thread.start()
+    return thread
 
 
 class _Cancelled(Exception):
@@ -81,7 +96,7 @@ class Background[T]:
     def _start_next(self) -> None:
         if self._waiting and not self._running:
             self._running, task, self._waiting = True, self._waiting, None
-            threading.Thread(target=task, daemon=True).start()
+            _started(task)
 
     def _run(self, ticket: int, key: Hashable, work: Callable[[Progress[T]], T]) -> None:
         reported = time.monotonic()
@@ -142,8 +157,7 @@ class TaskQueue:
             self._post(lambda: self._done(always))
 
         self.pending += 1
-        self._last = threading.Thread(target=task, args=(self._last,), daemon=True)
-        self._last.start()
+        self._last = _started(partial(task, self._last))
 
     def _done(self, always: Callable[[], None]) -> None:
         always()
