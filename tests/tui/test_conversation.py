@@ -165,3 +165,13 @@ async def test_choosing_and_teaching_say_that_they_leave_out_the_earlier_turns(t
         assert "question alone" not in user.screen
         await user.send(command)
         await user.sees("This takes the question alone")
+
+
+async def test_the_network_compared_with_a_saved_gpt_has_its_own_kind_of_token(tmp_path):
+    async with using(chatty(tmp_path)) as user:
+        await user.trained()
+        await user.send("/versus classic")
+        await user.until(lambda: user.app.pages.page_name == "compare")
+        pair = user.app.pages.page.comparer.comparison.pair
+        await user.until(lambda: pair.runs)
+        assert [run.snapshot.settings.tokens for run in pair.runs] == ["bpe", "words"]

@@ -63,10 +63,8 @@ class ModelPair:
     def _train_other(self) -> None:
         run, library = self._session.run, self._session.status.library
         if library.load:  # a saved model holds only one network
-            self._train(
-                ScratchLibrary(given=run.snapshot.corpus),
-                {"model": self.network, "tokens": run.snapshot.settings.tokens},
-            )
+            letters = {"tokens": "letters"} if run.snapshot.settings.tokens == "letters" else {}  # else its own kind
+            self._train(ScratchLibrary(given=run.snapshot.corpus), {"model": self.network, **letters})
         else:
             self._train(replace(library, model=self.network), None)
 
