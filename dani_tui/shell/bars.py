@@ -88,8 +88,8 @@ class BottomBar(Bar):
         useful = {
             "next_pane": len(self.pages.panes) > 1,
             "palette": True,
-            "new": self.session.converses,
-            "tab": True,
+            "new": self.session.converses and self.pages.page_name in ("lab", "compare"),
+            "tab": self.pages.page_name == "lab",
             "pause": status.unfinished,
             "network": not self.workspace.in_lesson,
             "retrain": status.run,

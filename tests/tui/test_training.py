@@ -23,7 +23,7 @@ async def test_no_time_is_promised_from_the_first_steps(pets_file):
         await user.sees("tok/s")
         await user.press("ctrl+t")
         await user.sees("paused")
-        status = replace(user.session.status, paused=False, seconds_left=7200)
+        status = replace(user.session.status, paused=False, seconds_left=7200, tokens_per_second=900)
         for at, promised in ((20, False), (2000, True)):
             user.session.status = replace(
                 status, run=replace(status.run, snapshot=replace(status.run.snapshot, step=at))

@@ -127,10 +127,10 @@ class LossPane(Pane):
             facts = [state, t("step {step:,}", step=snapshot.step)]
         else:
             facts = [epoch_name(epochs_done(snapshot))] * (width > 50)
-            facts += [t("{speed:,.0f} tok/s", speed=round(status.tokens_per_second, -2))] * bool(
-                status.tokens_per_second
-            )
-            if status.seconds_left and snapshot.step >= min(SETTLED_STEPS, SETTLED_SHARE * snapshot.plan.steps):
+            speed = round(status.tokens_per_second, -2)  # none yet, while a new stage is being set up
+            facts += [t("{speed:,.0f} tok/s", speed=speed)] * bool(speed)
+            settled = speed and snapshot.step >= min(SETTLED_STEPS, SETTLED_SHARE * snapshot.plan.steps)
+            if status.seconds_left and settled:
                 facts.append(t("{time} left", time=duration(max(1, status.seconds_left))))
         text = " · ".join(facts)
         return line(

@@ -96,7 +96,8 @@ def _softmax(prediction: Prediction, candidates: list[Candidate], rival: int, wi
     if others := len(prediction.probabilities) - len(candidates):
         rest = max(0.0, divisor - sum(each.weight for each in candidates))
         label = line(("  " + t("other {count:,}", count=others), ink.muted))
-        rows.append(table_row(label, "", "", number(rest, ".4f"), percent(rest / divisor)))
+        figures = table_row("", "", "", number(rest, ".4f"), percent(rest / divisor))
+        rows.append(line(label, figures[label.cell_len :]))  # the label may run into the empty columns
     maximum = (t("max {value:.2f}", value=highest), ink.muted)
     rows.append(
         line(
