@@ -2,6 +2,8 @@
 
 import math
 
+from rich.text import Text
+
 from dani_model.explain.prediction import Candidate, Prediction
 from dani_model.messages import Note
 from dani_tui.drawing.contents import Drawing, Key, direction
@@ -79,7 +81,7 @@ def _times(lead: float) -> str:
 
 
 def _softmax(prediction: Prediction, candidates: list[Candidate], rival: int, width: int) -> Lines:
-    def table_row(label: Part, *values: Part) -> Part:
+    def table_row(label: Part, *values: Part) -> Text:
         return line(
             cell(label, width - 34),
             *(cell(value, size, right=True) for value, size in zip(values, (8, 9, 8, 9), strict=True)),
