@@ -18,7 +18,7 @@ async def test_a_sentence_of_running_text_has_no_end_token_and_its_line_breaks_s
         await user.trained()
         await user.press("f5")
         await user.sees("The hardest token is")
-        assert END_MARK not in user.screen
+        assert END_MARK not in user.screen and "…" not in user.app.pages.page.tokens.text
         reply = generate(user.session.model, "El gato", more=0)
         breaks = replace(reply, tokens=(replace(reply.tokens[0], text=r"\n"),) * 3)
         assert reply_text(breaks, breaks=True).plain.count("\n") == 1

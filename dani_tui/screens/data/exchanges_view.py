@@ -93,7 +93,8 @@ def table_row(table: Table, at: int, current: bool, width: int) -> Text:
 
 
 def exchange_view(listing: Listing, at: int, reply: Reply, width: int) -> Lines:
-    if reply.model and reply.model.is_endless and len(reply.tokens) > 1 and reply.ended:
+    whole = reply.ended
+    if whole and reply.model and reply.model.is_endless and len(reply.tokens) > 1:
         reply = replace(reply, tokens=reply.tokens[:-1])  # running text has no such token to learn
     hardest = min(reply.tokens, key=lambda token: token.probability)
     sentence = t(
@@ -112,7 +113,7 @@ def exchange_view(listing: Listing, at: int, reply: Reply, width: int) -> Lines:
         for word in reply.words[:MOST_WORDS]
     ]
     lines += flow([*words, *["…"] * (len(reply.words) > MOST_WORDS)], width, 1)
-    lines += wrap(reply_text(reply), width, ("→ ", ink.muted))
+    lines += wrap(reply_text(reply, shown=len(reply.tokens) if whole else None), width, ("→ ", ink.muted))
     counts = t("{asked:,} + {said:,} tokens", asked=len(reply.words), said=len(reply.tokens))
     counts = counts if reply.question else t("{count:,} tokens", count=len(reply.tokens))
     origin = origin_of(listing.corpus, listing.examples[at])
