@@ -10,11 +10,11 @@ from typing import Annotated, Any
 
 import msgspec
 
+from dani_model.data.readers.limits import read_capped
 from dani_model.inference.support import is_private
 from dani_model.lessons.answers import Answer
 from dani_model.lessons.lesson import Lesson
 from dani_model.messages import DaniError
-from dani_model.storage.files import reason
 from dani_model.text import clean
 
 VERSION = 1
@@ -96,13 +96,7 @@ def steps_to_hand_in(lesson: Lesson, answers: Mapping[str, Answer]) -> tuple[Ste
 
 def read_hand_in(file: Path) -> HandIn:
     """Raises only DaniError, which says what is wrong and leaves the naming of the file to the caller."""
-    try:
-        if not file.is_file():
-            raise DaniError("It is not a hand-in.")
-        with file.open("rb") as opened:
-            raw = opened.read(MOST_BYTES + 1)
-    except OSError as error:
-        raise DaniError("It does not open ({reason}).", reason=reason(error)) from error
+    raw = read_capped(file, MOST_BYTES, DaniError("It is not a hand-in."))
     if file.suffix.lower() == ".zip":
         raise DaniError("It is a compressed folder. Extract it first.")
     if len(raw) > MOST_BYTES:

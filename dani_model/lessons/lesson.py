@@ -27,7 +27,7 @@ type Wording = Mapping[str, str]
 """One text in each of LANGUAGES."""
 
 type StepKind = Literal["reading", "prediction", "quiz", "writing", "task", "offer"]
-TAKE, PASS = 0, 1  # the choices of an offer
+PASS = 1  # the choice that declines an offer; 0 takes it
 
 
 @dataclass(frozen=True)

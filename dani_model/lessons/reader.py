@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from dani_model.data.corpus import SPLITS
+from dani_model.data.readers.limits import read_capped
 from dani_model.data.source import Source
 from dani_model.lessons.asking import Question, read_position
 from dani_model.lessons.conditions import NAME
@@ -83,16 +84,7 @@ def _recipe(lesson: Path, root: Field) -> Recipe:
 def _document(file: Path) -> dict[str, Any]:
     from dani_model.data.readers.loading import decode
 
-    try:
-        if not file.is_file():
-            raise DaniError("There is no such file. Check the name and the folder.")
-        with file.open("rb") as opened:
-            raw = opened.read(MOST_BYTES + 1)
-    except OSError as error:
-        raise DaniError(
-            "It does not open ({reason}). Check its permissions, and close any program that is using it.",
-            reason=str(error.strerror),
-        ) from error
+    raw = read_capped(file, MOST_BYTES, DaniError("There is no such file. Check the name and the folder."))
     if len(raw) > MOST_BYTES:
         raise DaniError("A lesson can have at most {most:,} bytes. Split it in two.", most=MOST_BYTES)
     text = decode(raw, [])

@@ -1,5 +1,7 @@
 """How much Dani reads. Sizes count the bytes after unpacking."""
 
+from pathlib import Path
+
 from dani_model.messages import DaniError
 
 MEGABYTE = 1_000_000
@@ -14,6 +16,24 @@ MAX_LINES = 4 * MAX_EXCHANGES
 MAX_WORDS = 1_000  # In one exchange, question and reply together.
 MAX_CHARACTERS = 12_000
 MAX_CONVERSATION = 32  # Exchanges. Each carries the ones before it, so the cost is quadratic.
+
+
+def does_not_open(error: OSError) -> DaniError:
+    return DaniError(
+        "It does not open ({reason}). Check its permissions, and close any program that is using it.",
+        reason=str(error.strerror),
+    )
+
+
+def read_capped(file: Path, most: int, missing: DaniError) -> bytes:
+    """One byte more than `most` shows that it is too large. Only an ordinary file is read, as a pipe may never end."""
+    try:
+        if not file.is_file():
+            raise missing
+        with file.open("rb") as opened:
+            return opened.read(most + 1)
+    except OSError as error:
+        raise does_not_open(error) from error
 
 
 def check_size(size: int, limit: int) -> None:

@@ -9,7 +9,7 @@ from pathlib import Path
 from zipfile import ZipFile
 
 from dani_model.data.readers.collector import listed, pick
-from dani_model.data.readers.limits import MAX_JSON_BYTES, check_size
+from dani_model.data.readers.limits import MAX_JSON_BYTES, check_size, does_not_open
 from dani_model.data.readers.options import SUFFIXES
 from dani_model.data.remarks import Remark
 from dani_model.messages import DaniError, Note
@@ -62,10 +62,7 @@ def load(path: Path, wanted: str | None, notes: list[Note]) -> tuple[bytes, str]
                 file.seek(0)
                 raw = gzip.GzipFile(fileobj=file).read(MAX_JSON_BYTES + 1) if start[:2] == b"\x1f\x8b" else file.read()
     except OSError as error:
-        raise DaniError(
-            "It does not open ({reason}). Check its permissions, and close any program that is using it.",
-            reason=str(error.strerror),
-        ) from error
+        raise does_not_open(error) from error
     check_size(len(raw), MAX_JSON_BYTES)
     return raw, Path(name).suffix.lower()
 
