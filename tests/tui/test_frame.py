@@ -56,6 +56,11 @@ async def test_a_command_can_be_typed_where_there_is_no_line(kept, classic_run):
         await user.until(lambda: user.app.pages.page_name == "lessons")
         await user.press(*"/help")
         assert user.app.screen is user.app.main and user.lab.chat.entry.value == "/help"
+        user.lab.chat.entry.value = ""
+        user.lab.reveal(user.lab.inspector, focus=True)
+        await user.until(lambda: user.lab.inspector.has_focus)
+        await user.press("/")
+        assert user.lab.chat.entry.value == "/"
 
 
 async def test_twenty_tabs_stay_within_reach_on_a_small_terminal(kept, classic_run, monkeypatch):

@@ -63,6 +63,7 @@ class Lab(Page):
     def on_key(self, event: events.Key) -> None:
         """Typing over the bars or the inspector goes to the chat."""
         if event.is_printable and event.character and not self.loss.has_focus:
+            event.stop()
             self.reveal(self.chat, focus=True)
             self.chat.entry.insert_text_at_cursor(clean(event.character))
 
