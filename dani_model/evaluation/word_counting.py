@@ -39,7 +39,8 @@ class WordCounting:
     def __init__(self, vocabulary: Vocabulary, train: Batch) -> None:
         self._vocabulary, self._levels = vocabulary, []
         size, uniform = len(vocabulary), 1 / len(vocabulary.outputs)
-        known, smoothed = np.arange(size), np.full(size, uniform)  # the pairs of the shorter contexts, and their odds
+        known: Ints = np.arange(size)  # the pairs of the shorter contexts
+        smoothed = np.full(size, uniform)  # and their odds
         best, confidence = np.array([END]), np.array([uniform])
         for _ in range(LOOK_BACK + 1):
             counted = [np.unique_counts(self._triples(piece)) for _, piece in train.chunks(PIECE_TOKENS)]
@@ -47,10 +48,8 @@ class WordCounting:
             counts = np.bincount(which, np.concatenate([each.counts for each in counted])).astype(np.intp)
             contexts, owners = _numbered(triples // size)
             tokens = triples % size
-            pairs, shorter = (
-                owners * size + tokens,
-                smoothed[np.searchsorted(known, triples // size**2 * size + tokens)],
-            )
+            pairs = owners * size + tokens
+            shorter = smoothed[np.searchsorted(known, contexts[owners] // size * size + tokens)]
             totals, kinds = np.bincount(owners, counts).astype(np.intp), np.bincount(owners)
             known, smoothed = pairs, (counts + kinds[owners] * shorter) / (totals + kinds)[owners]
             # The likeliest token either followed this context, or is the likeliest after the shorter one.

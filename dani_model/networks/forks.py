@@ -128,7 +128,8 @@ class RememberingGPT(GPT):
         """It holds no queries or keys, or each trace of an earlier conversation would keep all of that in memory."""
         ids = batch.sequences()[0].ids.tolist()
         prefix, count = self.prefix(ids), len(ids)
-        mask, layers = _shifting_mask(count, self.config.context), []
+        mask = _shifting_mask(count, self.config.context)
+        layers: list[tuple[Floats, LayerTrace]] = []
 
         def reading_from(read: Callable[[], Prefix], number: int, layer: LayerTrace) -> LayerTrace:
             q, k = _Heads(read, number, "q", count, len(layer.q)), _Heads(read, number, "k", count, len(layer.k))
