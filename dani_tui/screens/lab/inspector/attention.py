@@ -1,5 +1,6 @@
 """Where each head looked: the whole context, shaded by one head's weights."""
 
+import time
 from dataclasses import replace
 
 import numpy as np
@@ -15,7 +16,7 @@ from dani_tui.drawing.layout import Lines, beside, cell, joined, line, pick, row
 from dani_tui.drawing.marks import signed
 from dani_tui.screens.lab.inspector.context import START, shaded_context, token_labels
 from dani_tui.screens.lab.inspector.tab import UnitListTab
-from dani_tui.session.background import Background
+from dani_tui.session.background import Background, Progress
 from dani_tui.session.needs import ATTENTION
 from dani_tui.session.selection import Inspection
 from dani_tui.session.session import Session
@@ -24,6 +25,7 @@ from dani_tui.strings.names import quoted, shorten, token_name
 from dani_tui.views.waiting import waiting
 
 NAMED = 16  # columns for a head's name and what it adds
+HEAD_START = 0.04  # seconds in which the new token is drawn, before the search for its head competes with that
 
 
 class HeadTab(UnitListTab):
@@ -50,7 +52,12 @@ class HeadTab(UnitListTab):
         self.session.selection.head = item
 
     def update(self, seen: Inspection) -> None:
-        self._decisive.want(seen, lambda progress: decisive_head(seen.unsilenced, progress))
+        def search(progress: Progress[DecisiveHead | None]) -> DecisiveHead | None:
+            time.sleep(HEAD_START)
+            progress(0)
+            return decisive_head(seen.unsilenced, progress)
+
+        self._decisive.want(seen, search)
 
     def turn(self, heads: int = 0, layers: int = 0) -> None:
         def turn(seen: Inspection) -> None:
