@@ -53,9 +53,14 @@ def encode_corpus(corpus: Corpus, template: TrainingTemplate, vocabulary: Vocabu
 @lru_cache(maxsize=2)
 def _encoded(template: TrainingTemplate, vocabulary: Vocabulary, context: int, examples: Sequence[Example]) -> Batch:
     batch = lay_out(template, vocabulary, context, examples, _tokenized(template, vocabulary.tokenizer, examples))
-    if template.remembers and vocabulary.tokenizer.table():  # such a vocabulary never grows, so this is done once
+    if _is_fixed(template, vocabulary.tokenizer):  # so this is done once
         _tokenized.cache_clear()
     return batch
+
+
+def _is_fixed(template: TrainingTemplate, tokenizer: Tokenizer) -> bool:
+    """Whether the vocabulary reads and says every token from the start. Otherwise it says only what replies use."""
+    return template.remembers and bool(tokenizer.table())
 
 
 @no_collecting()
@@ -75,7 +80,7 @@ def prepare(corpus: Corpus, choices: Choices) -> tuple[Corpus, Vocabulary, Setti
         corpus, vocabulary, settings = prepare(corpus, {**choices, "model": "transformer"})
         return replace(corpus, limits=(reason, *corpus.limits)), vocabulary, settings
     vocabulary, left_out = template.first_vocabulary(tokenizer).extended(
-        [] if tokenizer.table() else train, asked.vocabulary
+        [] if _is_fixed(template, tokenizer) else train, asked.vocabulary
     )
     said = Counter(chain.from_iterable(example.target for example in train))
     said[CONTROL_TOKENS[END]] += len(train)

@@ -35,3 +35,9 @@ def test_the_classic_network_learns_a_small_faq_by_heart():
 def test_the_transformer_learns_with_plain_descent_too():
     run = finish(Trainer(new_run(Corpus("pets", PETS), {"model": "transformer", "optimizer": "sgd"})))
     assert evaluate(run.snapshot, PETS).exact_reply == 1
+
+
+@pytest.mark.parametrize("model", ["classic", "transformer"])
+def test_a_network_of_one_turn_can_reply_in_byte_pairs(model):
+    run = finish(Trainer(new_run(Corpus("pets", PETS[:1]), {"model": model, "tokens": "bpe", "epochs": 100})))
+    assert evaluate(run.snapshot, PETS[:1]).exact_reply == 1
