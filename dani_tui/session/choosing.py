@@ -16,7 +16,8 @@ from dani_tui.session.background import TaskQueue
 from dani_tui.session.chat import ChatLog, Choice
 from dani_tui.session.status import Status
 
-MOST_DRAWS = 12
+MOST_DRAWS, PLAIN_DRAWS = 24, 8
+WARMING = 0.1  # added to the temperature at each draw after those
 
 
 class Choosing:
@@ -85,10 +86,10 @@ def require_choosable(run: Run) -> None:
 
 
 def _two_replies(model: LanguageModel, question: str) -> tuple[Reply, Reply]:
-    """Drawn by the network's own probabilities, until two differ."""
+    """Drawn until two differ: by the network's own probabilities, and then ever more freely if it is too sure."""
     found: dict[str, Reply] = {}
-    for _ in range(MOST_DRAWS):
-        reply = generate(model, question, Sampling(1.0), Random())
+    for draw in range(MOST_DRAWS):
+        reply = generate(model, question, Sampling(1 + WARMING * max(0, draw - PLAIN_DRAWS)), Random())
         if text := clean(reply.text):
             found.setdefault(text, reply)
         if len(found) == 2:
