@@ -133,7 +133,8 @@ def relu(x: Floats) -> tuple[Floats, Backward]:
 
 def swiglu(gate: Floats, up: Floats) -> tuple[Floats, Callable[[Floats], tuple[Floats, Floats]]]:
     """y = gate × sigmoid(gate) × up: one number decides how much of another gets through."""
-    sigmoid = 0.5 + 0.5 * np.tanh(0.5 * gate)  # 1 / (1 + exp(−gate)), in a form that cannot overflow
+    with np.errstate(over="ignore"):  # 1 / ∞ is 0, as it should be
+        sigmoid = 1 / (1 + np.exp(-gate))
     opening = gate * sigmoid
     y = opening * up
 
