@@ -31,7 +31,7 @@ NETWORKS = {
     "gpt": NetworkEntry(
         "dani_model.networks.gpt:GPT",
         Note("GPT"),
-        Note("Follows a conversation, as real ones do. Trains in two minutes."),
+        Note("Follows a conversation, as real ones do. Trains in minutes."),
         ("layers", "width", "heads", "conversations"),
     ),
 }

@@ -4,7 +4,7 @@ from dani_model.networks.presets import Shape
 from dani_model.networks.text_presets import text_defaults
 from dani_model.settings import Choices
 
-MOST_TOKENS = 6_000_000  # read in a whole training, which keeps it to about a hundred seconds on two cores
+MOST_TOKENS = 6_000_000  # read in a whole training, which takes two or three minutes on two cores
 BATCH_TOKENS = 1500
 EPOCHS = 20
 
@@ -27,7 +27,7 @@ def gpt_defaults(choices: Choices, shape: Shape) -> Choices:
         "shards": 2 if batch * length >= 600 else 1,
         "epochs": max(1, min(round(MOST_TOKENS / tokens), max(EPOCHS, (400 if scarce else 200) // steps_per_epoch))),
         "optimizer": optimizer,
-        "rate": {"muon": 0.007 if scarce else 0.011, "adamw": 0.004, "sgd": 0.1}[optimizer],
+        "rate": {"muon": 0.007 if scarce else 0.014, "adamw": 0.004, "sgd": 0.1}[optimizer],
         "weight_decay": 0.0 if optimizer == "sgd" else 0.3 if scarce else 0.1,
         "dropout": 0.0,
     }

@@ -37,6 +37,8 @@ class Dialogue:
         """The wording in this user's own way, with an opener in the share `fillers` of messages."""
         draws, around = self.draws, parts("conversations/habits")
         asks = wording.endswith("?")
+        if self.split == "train" and slots and draws.chance(0.1):
+            wording = habits.with_word_replaced(draws, wording, lexicon.common_word(draws, "train"))
         if draws.chance(fillers):
             opener = word(draws, around["openers"])
             inside = opener.split()[-1] == "y" and wording.startswith("¿")

@@ -72,6 +72,15 @@ def with_word(draws: Draws, wording: str, stray: str) -> str:
     return " ".join(words)
 
 
+def with_word_replaced(draws: Draws, wording: str, other: str) -> str:
+    """People use words that no pattern has, so no one word may be all that a reply goes by. A {slot} stays."""
+    words = wording.split()
+    places = [place for place, each in enumerate(words) if "{" not in each]
+    if len(places) > (0 if "{sum}" in wording else 2):
+        words[draws.pick(places)] = other
+    return " ".join(words)
+
+
 def without_a_word(draws: Draws, wording: str, needed: frozenset[str]) -> str:
     """Less one word, unless it is needed or there are too few."""
     words = wording.split()

@@ -34,8 +34,10 @@ def neighbour(dialogue: Dialogue, topic: Topic, split: str | None) -> Topic:
 def unknown_topic(dialogue: Dialogue, like: Topic) -> Topic:
     """The same question, of a subject that the bundled corpus says nothing about."""
     draws, kind = dialogue.draws, _kind(like.kind)
-    if dialogue.split == "train" and draws.chance(0.4):
-        noun = draws.pick(lexicon.never_explained()) if draws.chance(0.5) else lexicon.made_up(draws)
+    if dialogue.split == "train" and draws.chance(0.55):
+        noun = draws.pick(lexicon.never_explained()) if draws.chance(0.4) else lexicon.made_up(draws)
+        if draws.chance(0.3):  # it begins as a known one does, so that all of a subject has to be read
+            noun = like.subject.split()[-1].lower()[: draws.between(1, 3)] + noun[-draws.between(3, 5) :]
         subject = draws.pick(kind["articles"]) + noun
         return like._replace(subject=subject if " " in subject else subject.capitalize())
     return like._replace(subject=draws.pick(_unknown_subjects(like.kind, dialogue.split)))

@@ -58,6 +58,10 @@ def _written(
 def _greeting(dialogue: Dialogue) -> None:
     _other_talk(dialogue, (0, 0, 1))
     _tell(dialogue, "name")
+    if dialogue.split == "train":  # a name typed in lower case is the hardest to copy
+        dialogue.habits = dialogue.habits._replace(capital_names=False)
+        for _ in range(dialogue.draws.between(0, 3)):
+            personal.tell(dialogue, "name")
 
 
 def _recall(dialogue: Dialogue, fact: str = "name") -> None:
@@ -214,16 +218,16 @@ def _topics(split: str | None) -> list[Topic]:
 _ASIDES = (*(questions.chat,) * 4, questions.small_talk, questions.add_up, questions.add_up, questions.repeat)
 
 SKILLS = {
-    "greeting": Skill(Note("Greets a new name"), _greeting, 6),
+    "greeting": Skill(Note("Greets a new name"), _greeting, 4),
     "recall": Skill(Note("Recalls a name"), _recall, 7),
     "details": Skill(Note("Recalls other details"), _details, 8),
     "correction": Skill(Note("Takes a correction"), _correction, 5),
     "not_told": Skill(Note("Says it was not told"), _not_told, 5),
     "follow_up": Skill(Note("Follows up"), _follow_up, 7),
-    "sums": Skill(Note("Adds up"), _sums, 12),
+    "sums": Skill(Note("Adds up"), _sums, 11),
     "repeat": Skill(Note("Repeats a word"), _repeat, 8),
     "unknown": Skill(Note("Says it does not know"), _unknown, 7),
     "bundled": Skill(Note("Answers a question"), questions.chat, 12),
-    "bundled_later": Skill(Note("Answers after other talk"), _bundled_later, 20),
+    "bundled_later": Skill(Note("Answers after other talk"), _bundled_later, 23),
     "long": Skill(Note("Recalls much later"), _long, 3),
 }
