@@ -99,12 +99,16 @@ PREFERENCE_FILES = _encoded(
 )
 
 
-def hand_ins():
+def hand_in():
     answers = [Answer(kind, "¿Cuál?", False, "Esta", 0, False, "Esa") for kind in ("prediction", "quiz")]
     answers.append(Answer("writing", "¿Por qué?", given="Porque sí."))
     steps = tuple(StepWork(str(number), number, True, each) for number, each in enumerate(answers, 1))
     lessons = (LessonWork("01-tokens", 1, "Tokens", True, 1, 10, steps),)
-    work = HandIn("Ana", "a", datetime(2027, 1, 4, tzinfo=UTC), lessons)
+    return HandIn("Ana", "a", datetime(2027, 1, 4, tzinfo=UTC), lessons)
+
+
+def hand_ins():
+    work = hand_in()
     return {"a.html": hand_in_html(work, []).encode(), "b.html": hand_in_html(replace(work, name="Bea"), []).encode()}
 
 

@@ -9,6 +9,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
 import dani_model
@@ -22,6 +23,13 @@ def timed(work):
     began = time.perf_counter()
     result = work()
     return time.perf_counter() - began, result
+
+
+def command_seconds(home, *arguments, typed=""):
+    command, given = [DANI, *map(str, arguments)], typed.encode()
+    return timed(lambda: subprocess.run(command, input=given, env=environment(home), check=True, capture_output=True))[
+        0
+    ]
 
 
 def through_python(data, settings, folder):
@@ -43,10 +51,7 @@ def through_python(data, settings, folder):
 
 
 def through_the_command_line(naming, settings, folder):
-    def run(*arguments):
-        command = [DANI, *map(str, arguments)]
-        return timed(lambda: subprocess.run(command, env=environment(folder), check=True, capture_output=True))[0]
-
+    run = partial(command_seconds, folder)
     chosen = [part for name, value in settings.items() if name != "model" for part in (f"--{name}", value)]
     results = {
         "--help": min(run("--help") for _ in range(5)),
