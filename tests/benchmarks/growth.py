@@ -12,7 +12,8 @@ from functools import partial
 from pathlib import Path
 
 import dani_model
-from dani_model.data.source import Source, data_paths
+from dani_model.data.source import Source
+from dani_model.storage.files import data_paths
 from dani_tui.exports.classwork import hand_in_html
 from tests import office, samples
 from tests.benchmarks.chat import TALK

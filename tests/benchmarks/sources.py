@@ -1,6 +1,7 @@
 """Are the sources causal, and how soon do they come? python -m tests.benchmarks.sources SHARED_FOLDER [NETWORK]
 
 For 20 test questions picked at random, the token that the network was least sure of is proved as the app would.
+That trains 60 times, so smaller settings can follow the network, such as `epochs=2`.
 """
 
 import random
@@ -33,9 +34,11 @@ def slowest_sources(snapshot, questions):
     return max(seconds)
 
 
-def main(shared, network="classic"):
-    snapshot = train(model=network).run.snapshot
-    questions = [each.question for each in random.Random(0).sample(snapshot.corpus.test, QUESTIONS)]
+def main(shared, network="classic", *settings):
+    chosen = {name: int(value) for name, value in (each.split("=") for each in settings)}
+    snapshot = train(model=network, **chosen).run.snapshot
+    alone = [each for each in snapshot.corpus.test if not each.history]
+    questions = [each.question for each in random.Random(0).sample(alone, QUESTIONS)]
     print(f"slowest sources, bundled: {slowest_sources(snapshot, questions[:5]):.2f} s", flush=True)
     large = train(Path(shared, "datasets/chitchat-es/train-large.jsonl"), model=network, epochs=1).run.snapshot
     print(f"slowest sources, chitchat-es large: {slowest_sources(large, questions[:5]):.2f} s", flush=True)
