@@ -1,11 +1,14 @@
 """The bundled corpus for a network that remembers: generated conversations, with its exchanges among them."""
 
+__lazy_modules__ = ["dani_model.data.generators.skills"]
+
 from dataclasses import replace
 from functools import lru_cache
 from itertools import chain
 
 from dani_model.data.corpus import GENERATED, Corpus
 from dani_model.data.examples import Example, Exchange
+from dani_model.data.generators.skills import cases, conversations
 from dani_model.data.source import Source
 
 
@@ -26,8 +29,6 @@ def suited(corpus: Corpus, conversations: int) -> Corpus:
 
 @lru_cache(maxsize=1)
 def _generated(count: int) -> tuple[Example, ...]:
-    from dani_model.data.generators.skills import conversations  # only training needs the generator
-
     return tuple(
         Exchange(each.question, each.answer, each.history, GENERATED)
         for each in chain.from_iterable(conversations(count))
@@ -37,6 +38,4 @@ def _generated(count: int) -> tuple[Example, ...]:
 @lru_cache(maxsize=2)
 def skill_cases(split: str) -> tuple[Example, ...]:
     """Each has its skill's name as its origin."""
-    from dani_model.data.generators.skills import cases
-
     return tuple(replace(each, origin=skill) for skill, exchanges in cases(split).items() for each in exchanges)

@@ -4,6 +4,8 @@
 cues the room in which someone works: that row is the file's only way to it.
 """
 
+__lazy_modules__ = ["statistics"]
+
 import math
 import re
 from collections import Counter, defaultdict

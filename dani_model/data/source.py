@@ -1,5 +1,7 @@
 """Where a corpus comes from: the bundled files, a user's own, or several of those as one."""
 
+__lazy_modules__ = ["dani_model.data.assistant_data"]
+
 import hashlib
 import os
 from collections import Counter
@@ -9,6 +11,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Self
 
+from dani_model.data.assistant_data import assistant_data
 from dani_model.data.corpus import Corpus
 from dani_model.data.examples import Document, Example, Exchange, as_written, exchanges_in, is_preference
 from dani_model.data.folders import files_in
@@ -111,8 +114,6 @@ class Source:
     def read(self, pairs: Examples | None = None) -> Corpus:
         """Any `pairs` stand in for the data."""
         if self.is_stages:
-            from dani_model.data.assistant_data import assistant_data  # only training needs the generator
-
             return assistant_data()[1]
         notes: list[Note] = []
         train = self.examples(notes) if pairs is None else pairs

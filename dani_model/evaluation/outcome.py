@@ -1,5 +1,7 @@
 """What to tell the user once training is over: how many of the data's own answers come back, and what to do if few."""
 
+__lazy_modules__ = ["dani_model.training.trainer"]
+
 import math
 
 from dani_model.inference.sampling import MOST_TOKENS

@@ -1,5 +1,7 @@
 """Scoring the network and the two baselines on every split."""
 
+__lazy_modules__ = ["dani_model.data.generators.skills"]
+
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -10,6 +12,7 @@ import numpy as np
 from dani_model.arrays import Ints
 from dani_model.data.corpus import SPLITS, Corpus
 from dani_model.data.examples import Example, exchanges_in
+from dani_model.data.generators.skills import SKILLS
 from dani_model.data.sequences import Batch
 from dani_model.evaluation.baselines import Baselines
 from dani_model.evaluation.bits import with_bits
@@ -116,8 +119,6 @@ def _hashed_keys(corpus: Corpus, examples: Sequence[Example]) -> Ints:
 
 def _by_skill(scores: Scores) -> dict[str, Estimate]:
     """A generated case has its skill as its origin."""
-    from dani_model.data.generators.skills import SKILLS  # slow to import
-
     right = defaultdict(list)
     for exchange, hit in zip(scores.exchanges, scores.right, strict=True):
         right[exchange.origin].append(hit)

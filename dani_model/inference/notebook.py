@@ -1,11 +1,13 @@
 """How a result shows itself in a notebook."""
 
+__lazy_modules__ = ["html"]
+
 from collections.abc import Iterable, Sequence
+from html import escape
 
 
 def table(caption: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     """Every cell is text, whatever it holds: `tex2jax_ignore` keeps a notebook from reading "$5 or $6" as maths."""
-    from html import escape  # `dani ask` starts sooner without it
 
     def row(tag: str, cells: Sequence[object]) -> str:
         return "<tr>" + "".join(f"<{tag}>{escape(str(cell))}</{tag}>" for cell in cells) + "</tr>"

@@ -1,9 +1,10 @@
 """A run on its way to being trained, taught and kept."""
 
+__lazy_modules__ = ["dani_model.training.trainer"]
+
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from dani_model.messages import DaniError, Note
 from dani_model.storage.model_file import save_run
@@ -11,9 +12,7 @@ from dani_model.storage.pruning import prune
 from dani_model.storage.store import Kind, Store
 from dani_model.storage.taught import Taught
 from dani_model.training.run import Run
-
-if TYPE_CHECKING:
-    from dani_model.training.trainer import Trainer
+from dani_model.training.trainer import Trainer
 
 SAVE_EVERY = 15.0  # seconds of training that a crash can cost
 
@@ -41,9 +40,7 @@ class ActiveRun:
         notes, self.notes = self.notes, []
         return notes
 
-    def trainer(self) -> "Trainer":
-        from dani_model.training.trainer import Trainer  # answering from a kept run starts sooner without it
-
+    def trainer(self) -> Trainer:
         trainer = Trainer(self.run)
         if self.more_epochs:
             self.fork("trained")
@@ -54,7 +51,7 @@ class ActiveRun:
         self.untaught, self.more_epochs = (), 0
         return trainer
 
-    def extend(self, trainer: "Trainer", epochs: int) -> None:
+    def extend(self, trainer: Trainer, epochs: int) -> None:
         """More epochs on a finished run make a new run, so that the one before can be restored."""
         finished = trainer.done
         trainer.extend(epochs)

@@ -1,5 +1,7 @@
 """Runs that go on from a saved model, and those of the three bundled stages."""
 
+__lazy_modules__ = ["dani_model.training.assistant", "dani_model.training.stages"]
+
 import os
 from contextlib import suppress
 
@@ -10,14 +12,13 @@ from dani_model.settings import Choices
 from dani_model.storage.files import shown
 from dani_model.storage.model_file import load_run
 from dani_model.storage.store import Store
+from dani_model.training.assistant import split_choices, three_stages
 from dani_model.training.run import Run
+from dani_model.training.stages import after
 
 
 def staged_run(corpus: Corpus, choices: Choices, source: Source, store: Store) -> Run:
     """The new run holds all of its parent, so the parent's file is needed only to begin the stage anew."""
-    from dani_model.training.assistant import split_choices, three_stages  # answering starts sooner without these
-    from dani_model.training.stages import after
-
     if source.parent is None:
         for kept in store.runs():
             if split_choices(kept.about.choices)[0] == split_choices(choices)[0] and kept.about.choices != choices:

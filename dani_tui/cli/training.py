@@ -1,5 +1,7 @@
 """Getting a command the run that it names, by training it if need be."""
 
+__lazy_modules__ = ["dani_model.evaluation.outcome", "dani_model.training.trainer"]
+
 import signal
 import threading
 import time
@@ -10,12 +12,14 @@ from pathlib import Path
 import click
 
 from dani_model.data.conflicts import conflict_notes
+from dani_model.evaluation.outcome import outcome, preset_note
 from dani_model.messages import DaniError
 from dani_model.storage.active_run import SAVE_EVERY, ActiveRun
 from dani_model.storage.library import Library
 from dani_model.storage.sharing import share_run
 from dani_model.training.run import Run
 from dani_model.training.stages import last_part
+from dani_model.training.trainer import divergence, finish
 from dani_tui.cli.output import remark, training_progress
 from dani_tui.console import before_closing
 from dani_tui.strings import t
@@ -28,18 +32,13 @@ def ready(library: Library, whole: bool = False) -> Run:
     _tell(active)
     if not (active.ready or (library.load and not active.untaught)):
         complete(active, library)
-    if active.run.recall and not active.run.recall.enough:
-        from dani_model.evaluation.outcome import outcome
-
-        if warning := outcome(active.run):
-            remark(warning)
+    if active.run.recall and not active.run.recall.enough and (warning := outcome(active.run)):
+        remark(warning)
     return active.run
 
 
 def complete(active: ActiveRun, library: Library) -> None:
     """Trains the run to its end, keeping it as it goes. Divergence is an error, and so is an interruption."""
-    from dani_model.training.trainer import divergence, finish
-
     _tell(active)
     if active.path is None or active.run.snapshot.step == 0:
         _introduce(active.run, library)
@@ -89,8 +88,6 @@ def _keep(active: ActiveRun, run: Run) -> None:
 
 
 def _introduce(run: Run, library: Library) -> None:
-    from dani_model.evaluation.outcome import preset_note
-
     corpus, model = last_part(run.snapshot) if run.source.parent else run.snapshot.corpus, run.snapshot.settings.model
     remark(
         t("Training the {model} network on {count:,} examples.", model=name(model), count=len(corpus.alone.examples))

@@ -1,9 +1,12 @@
 """A small curve for each skill, on the time axis of the loss."""
 
+__lazy_modules__ = ["dani_model.data.generators.skills"]
+
 import numpy as np
 from rich.cells import cell_len
 from rich.text import Text
 
+from dani_model.data.generators.skills import SKILLS
 from dani_model.messages import Note
 from dani_model.training.run import Run
 from dani_tui.drawing.ink import ink
@@ -31,8 +34,6 @@ GAP = 2  # columns
 
 def skill_name(skill: str, whole: bool = True) -> str:
     if whole:
-        from dani_model.data.generators.skills import SKILLS  # slow to import
-
         return say(SKILLS[skill].title) if skill in SKILLS else skill
     return say(SHORT_NAMES[skill]) if skill in SHORT_NAMES else skill
 
