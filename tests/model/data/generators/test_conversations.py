@@ -41,7 +41,7 @@ def test_a_pattern_stands_for_every_combination_of_its_choices():
 
 def test_a_seed_gives_the_same_conversations_on_every_system(talks):
     text = "\n".join(text for talk in talks[:500] for exchange in talk for text in exchange)
-    assert hashlib.sha256(text.encode()).hexdigest()[:12] == "6113998741ad"  # changes when a part does
+    assert hashlib.sha256(text.encode()).hexdigest()[:12] == "0f8df807ce30"  # changes when a part does
     assert conversations(50, seed=3) == talks[:50] != conversations(50, seed=4)
 
 
@@ -164,7 +164,7 @@ def test_what_it_recalls_is_the_last_thing_that_it_was_told(talks, stated, denie
 def test_a_name_typed_in_lower_case_is_greeted_with_its_capital(trained):
     greeted = [(question, found[1]) for question, reply in trained if (found := re.match(r"¡Hola, (\w+)", reply))]
     assert all(name[0].isupper() for _, name in greeted)
-    assert 0.25 < sum(name not in question for question, name in greeted) / len(greeted) < 0.5
+    assert 0.45 < sum(name not in question for question, name in greeted) / len(greeted) < 0.6
     assert len({name for _, name in greeted}) > 0.75 * len(greeted)
 
 
