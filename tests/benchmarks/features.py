@@ -26,10 +26,8 @@ def timed(work):
 
 
 def command_seconds(home, *arguments, typed=""):
-    command, given = [DANI, *map(str, arguments)], typed.encode()
-    return timed(lambda: subprocess.run(command, input=given, env=environment(home), check=True, capture_output=True))[
-        0
-    ]
+    run = partial(subprocess.run, cwd=home, env=environment(home), check=True, capture_output=True)
+    return timed(lambda: run([DANI, *map(str, arguments)], input=typed.encode()))[0]
 
 
 def through_python(data, settings, folder):

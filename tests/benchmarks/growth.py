@@ -51,7 +51,7 @@ def reading(folder):
     """In the app, from its start to the preview."""
     for path in (folder / name for name in ("pairs.xlsx", "pairs.yaml", "pairs.md", "several")):
         with Terminal(folder, "--data", path) as terminal:
-            previewed = terminal.answer("", "How Dani reads")
+            previewed = terminal.answer("", "If they look right")
         in_python, _ = timed(Source(data_paths([path])).stamped().read)
         yield f"Read `{path.name}`", (in_python, command_seconds(folder, "data", path), previewed)
 
@@ -116,7 +116,7 @@ def main():
     pairs = random.Random(0).sample([tuple(each) for each in exchanges(datasets / "formats/tatoeba-en-es.txt")], 20_000)
     book = (datasets / "text/quijote.txt").read_text("utf-8")
     with tempfile.TemporaryDirectory() as folder:
-        if not (saved := arguments.load):
+        if not (saved := arguments.load and arguments.load.resolve()):
             dani_model.train(model="gpt").save(saved := Path(folder, "gpt.npz"))
         usual, large = (measured(pairs, book, saved, times) for times in (1, 10))
     print(f"| Seconds, at {USUAL} / ten times that | Python | Command line | App |\n|---|---|---|---|")
